@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(jobdoc VERSION 0.1.0 DESCRIPTION "Diagnoses Spark and MapReduce jobs" LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(BUILD_TESTING "Build the tests" ON)
+option(JOBDOC_WERROR "Treat compiler warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]+$")
+add_library(jobdoc_core STATIC ${core_sources})
+target_include_directories(jobdoc_core PUBLIC include)
+target_compile_definitions(jobdoc_core PUBLIC JOBDOC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(jobdoc_core PUBLIC jobdoc_dependencies)
+jobdoc_configure(jobdoc_core)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(jobdoc ${cli_sources})
+target_link_libraries(jobdoc PRIVATE jobdoc_core CLI11::CLI11)
+jobdoc_configure(jobdoc)
+install(TARGETS jobdoc)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

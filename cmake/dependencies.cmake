@@ -1,0 +1,27 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(simdjson REQUIRED)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcurl libzstd liblz4 zlib libarchive libutf8proc pugixml)
+
+add_library(jobdoc_dependencies INTERFACE)
+target_link_libraries(jobdoc_dependencies INTERFACE Threads::Threads fmt::fmt simdjson::simdjson PkgConfig::libraries)
+
+# For libraries whose packages ship no usable CMake or pkg-config file.
+function(jobdoc_find_plain header)
+  string(MAKE_C_IDENTIFIER "${header}" name)
+  find_path(${name}_folder ${header} PATH_SUFFIXES liblzf REQUIRED)
+  target_include_directories(jobdoc_dependencies SYSTEM INTERFACE "${${name}_folder}")
+  if(ARGN)
+    find_library(${name}_library ${ARGN} REQUIRED)
+    target_link_libraries(jobdoc_dependencies INTERFACE "${${name}_library}")
+  endif()
+endfunction()
+
+jobdoc_find_plain(rapidjson/document.h)
+jobdoc_find_plain(toml++/toml.h)
+jobdoc_find_plain(snappy.h snappy)
+jobdoc_find_plain(lzf.h lzf)
+jobdoc_find_plain(avro.h avro)
+jobdoc_find_plain(cctz/time_zone.h cctz)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "jobdoc/config/settings.hpp"
+#include "jobdoc/model/report.hpp"
+#include "jobdoc/rules/rule.hpp"
+
+namespace jobdoc {
+
+// Appends the verdicts of one rule, or a check that says that it is switched off.
+void run_rule(const rules::RuleInfo& rule, const Settings& settings, std::vector<rules::Verdict>& verdicts,
+              const std::function<std::vector<rules::Verdict>(const rules::Thresholds&)>& check);
+
+// Fills the findings, checks, severity, score, prices and merged settings of a report that has its outcome, length and
+// resources: folds symptoms under their causes, bounds the savings, ranks, and silences.
+void conclude(Report& report, std::vector<rules::Verdict> verdicts, const Settings& settings);
+
+}  // namespace jobdoc

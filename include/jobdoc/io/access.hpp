@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "jobdoc/util/units.hpp"
+
+namespace jobdoc::io {
+
+// How to reach a cluster. An empty string is unset.
+struct Access {
+  std::string ca_file;
+  std::string client_cert;
+  std::string client_key;
+  std::string proxy;
+  std::vector<std::string> headers;  // "Name: value"
+  std::string user;
+  std::string password;
+  std::string bearer_token;
+  Millis timeout = 10min;  // For silence, not for a whole transfer: a first replay is slow.
+  int retries = 3;
+  int connections = 32;
+
+  std::string hdfs_user;
+  std::string default_fs;  // fs.defaultFS
+  // The authority of an hdfs:// location ("" for any) to the WebHDFS base URLs of its NameNodes.
+  std::map<std::string, std::vector<std::string>> webhdfs;
+
+  std::string s3_endpoint;
+  std::string s3_region;
+};
+
+}  // namespace jobdoc::io

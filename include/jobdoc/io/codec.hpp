@@ -1,0 +1,10 @@
+#pragma once
+
+#include "jobdoc/io/stream.hpp"
+
+namespace jobdoc::io {
+
+// Undoes zstd, gzip and the JVM's lz4, lzf and snappy framings, told by their first bytes. Other data passes through.
+StreamPtr decompress(StreamPtr stream);
+
+}  // namespace jobdoc::io

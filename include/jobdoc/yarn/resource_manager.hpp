@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jobdoc/io/http.hpp"
+#include "jobdoc/model/yarn_app.hpp"
+
+namespace jobdoc::yarn {
+
+// The active one of a cluster's ResourceManagers.
+class ResourceManager {
+ public:
+  ResourceManager(std::vector<std::string> addresses, io::Http& http);
+
+  // `path` follows /ws/v1/cluster/, as "scheduler" does.
+  json::Document get(const std::string& path);
+  std::optional<App> app(const std::string& id);
+  std::vector<App> apps(std::optional<Instant> finished_since);
+
+ private:
+  std::vector<std::string> addresses_;
+  io::Http& http_;
+  std::string active_;
+};
+
+}  // namespace jobdoc::yarn

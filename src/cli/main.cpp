@@ -1,0 +1,3 @@
+#include <fmt/core.h>
+
+int main() { fmt::print("jobdoc {}\n", JOBDOC_VERSION); }
