@@ -17,9 +17,13 @@ class ResourceManager {
   // `path` follows /ws/v1/cluster/, as "scheduler" does.
   json::Document get(const std::string& path);
   std::optional<App> app(const std::string& id);
-  std::vector<App> apps(std::optional<Instant> finished_since);
+  std::vector<App> apps(std::optional<Instant> finished_since);  // In order of submission.
+  // Its address. Throws InputError, never NotFound, when none is active.
+  const std::string& active();
 
  private:
+  void learn_peer(const std::string& standby);
+
   std::vector<std::string> addresses_;
   io::Http& http_;
   std::string active_;

@@ -1,0 +1,124 @@
+#include "jobdoc/yarn/resource_manager.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "jobdoc/util/error.hpp"
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc::yarn {
+namespace {
+
+std::string cluster_url(std::string_view address, const std::string& path) {
+  return io::join_url(address, "ws/v1/cluster/" + path);
+}
+
+// YARN writes 0 or -1 for what has not happened yet.
+std::optional<Instant> app_time(json::Value value) {
+  const std::int64_t ms = value.integer().value_or(0);
+  return ms > 0 ? std::optional(from_epoch_ms(ms)) : std::nullopt;
+}
+
+template <class Amount>
+std::optional<Amount> app_amount(json::Value value) {
+  const double amount = value.number().value_or(-1);
+  return amount >= 0 ? std::optional(Amount(amount)) : std::nullopt;
+}
+
+// A failed job's `state` is FINISHED, so `finalStatus` decides once the application has ended.
+Outcome app_outcome(json::Value app) {
+  const std::string state = app["state"].text();
+  if (state == "FAILED") return Outcome::Failed;
+  if (state == "KILLED") return Outcome::Killed;
+  return parse_enum<Outcome>(to_lower(app["finalStatus"].text())).value_or(Outcome::Incomplete);
+}
+
+App read_app(json::Value app) {
+  const std::string master = app["amHostHttpAddress"].text();
+  return {.id = app["id"].text(),
+          .name = app["name"].text(),
+          .user = app["user"].text(),
+          .queue = app["queue"].text(),
+          .type = app["applicationType"].text(),
+          .outcome = app_outcome(app),
+          .diagnostics = app["diagnostics"].text(),
+          .submitted = app_time(app["startedTime"]),
+          .launched = app_time(app["launchTime"]),
+          .finished = app_time(app["finishedTime"]),
+          .priority = app["priority"].integer(),
+          .memory = app_amount<MbSeconds>(app["memorySeconds"]),
+          .vcores = app_amount<CoreSeconds>(app["vcoreSeconds"]),
+          .master_host = master.substr(0, master.rfind(':')),
+          .master_log_url = app["amContainerLogs"].text()};
+}
+
+}  // namespace
+
+ResourceManager::ResourceManager(std::vector<std::string> addresses, io::Http& http)
+    : addresses_(std::move(addresses)), http_(http) {}
+
+// Each is asked for its state first: a standby redirects other requests, and Hadoop 2.7 drops their query on the way.
+const std::string& ResourceManager::active() {
+  if (!active_.empty()) return active_;
+  if (addresses_.empty()) {
+    throw InputError("no ResourceManager is set", "give --rm URL, or point HADOOP_CONF_DIR at yarn-site.xml");
+  }
+  std::string problems;
+  std::string hint = "give the active one with --rm URL";
+  for (std::size_t i = 0; i < addresses_.size(); ++i) {
+    const std::string address = addresses_[i];
+    try {
+      const json::Document reply = http_.get(cluster_url(address, "info")).json();
+      const json::Value info = reply.root()["clusterInfo"];
+      if (!info) throw NotFound(address);
+      const std::string state = to_lower(info["haState"].string().value_or("active"));
+      if (state == "active") return active_ = address;
+      problems += fmt::format("; {} is {}", address, state);
+      if (i + 1 == addresses_.size()) learn_peer(address);
+    } catch (const NotFound&) {
+      problems += fmt::format("; {} is not a ResourceManager (404 for /ws/v1/cluster/info)", address);
+      hint = "check the port: it is usually 8088";
+    } catch (const InputError& error) {
+      problems += fmt::format("; {}", error.what());
+      if (!error.hint().empty()) hint = error.hint();
+    }
+  }
+  throw InputError("no active ResourceManager: " + problems.substr(2), hint);
+}
+
+// A standby redirects to the active one, or only names it in the body.
+void ResourceManager::learn_peer(const std::string& standby) {
+  constexpr std::size_t kMostAddresses = 8;
+  const io::Reply reply = http_.get(cluster_url(standby, "metrics"));
+  const std::string_view url = between(reply.body, "current active RM: ", "\n").value_or(reply.url);
+  const std::string peer(url.substr(0, url.find("/ws/v1/cluster")));
+  if (addresses_.size() < kMostAddresses && std::find(addresses_.begin(), addresses_.end(), peer) == addresses_.end()) {
+    addresses_.push_back(peer);
+  }
+}
+
+json::Document ResourceManager::get(const std::string& path) { return http_.get(cluster_url(active(), path)).json(); }
+
+std::optional<App> ResourceManager::app(const std::string& id) {
+  try {
+    const json::Document reply = get("apps/" + io::percent_encode(id));
+    if (!reply.root()["app"]) throw InputError("the ResourceManager's reply holds no application");
+    return read_app(reply.root()["app"]);
+  } catch (const NotFound&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<App> ResourceManager::apps(std::optional<Instant> finished_since) {
+  const auto since = std::max(finished_since.value_or(Instant()).time_since_epoch(), 0ms);
+  const json::Document reply = get(finished_since ? fmt::format("apps?finishedTimeBegin={}", since.count()) : "apps");
+  std::vector<App> apps;
+  for (const json::Value app : reply.root()["apps"]["app"].items()) apps.push_back(read_app(app));
+  std::sort(apps.begin(), apps.end(),
+            [](const App& a, const App& b) { return std::tie(a.submitted, a.id) < std::tie(b.submitted, b.id); });
+  return apps;
+}
+
+}  // namespace jobdoc::yarn
