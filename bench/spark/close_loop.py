@@ -45,7 +45,11 @@ def closes_loop(case: Case, jobdoc: Path, lab: Lab, work: Path, dry_run: bool) -
     advice = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:8]
     fixed_log = work / "after" / f"{name}-{advice}"
     if not fixed_log.exists():
-        lab.run(replace(case.workload, conf={**case.workload.conf, **settings}), fixed_log)
+        try:
+            lab.run(replace(case.workload, conf={**case.workload.conf, **settings}), fixed_log)
+        except RuntimeError as error:
+            print(f"  NOT FIXED: {error}")
+            return False
     if read_run(fixed_log).failed:
         print("  NOT FIXED: the rerun failed")
         return False

@@ -29,12 +29,14 @@ def read_run(log: Path) -> Run:
         app_id=start["App ID"],
         spark_version=events["LogStart"][0]["Spark Version"],
         wall_ms=events["ApplicationEnd"][0]["Timestamp"] - start["Timestamp"],
-        failed=events["JobEnd"][-1]["Job Result"]["Result"] != "JobSucceeded",
+        failed=any(last["Job Result"]["Result"] != "JobSucceeded" for last in events["JobEnd"][-1:]),
         evidence=describe_tasks(events["TaskEnd"]),
     )
 
 
 def describe_tasks(tasks: list[Json]) -> str:
+    if not tasks:
+        return "no task ran"
     stages: dict[int, list[float]] = defaultdict(list)
     for task in tasks:
         stages[task["Stage ID"]].append((task["Task Info"]["Finish Time"] - task["Task Info"]["Launch Time"]) / 1000)

@@ -15,6 +15,8 @@ from enum import Enum
 from functools import cache
 from pathlib import Path
 
+from event_log import read_run
+
 JOBS = Path(__file__).resolve().parent / "jobs"
 TOOL = JOBS.parents[2] / "scripts" / "tool"
 DRIVER_HOST = "127.0.0.1"
@@ -113,8 +115,8 @@ class Lab:
                 self._start_workers(release, master, private)
             driver.wait(RUN_TIMEOUT_S)
         written = [path for path in events.iterdir() if not path.name.startswith(".")]
-        if not written:
-            raise RuntimeError(f"{workload.name} left no event log:\n{self._output(workload.name).read_text()}")
+        if not written or (driver.returncode != 0 and not read_run(written[0]).failed):
+            raise RuntimeError(f"{workload.name} failed outside any job:\n{self._output(workload.name).read_text()}")
         log.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(written[0], log)
 

@@ -115,7 +115,8 @@ public class RddJobs extends Job {
   }
 
   private static synchronized void loadLookupTable(int megabytes) {
-    while (LOOKUP_TABLE.size() < megabytes * 64) LOOKUP_TABLE.add(new byte[16 * 1024 - 16]);
+    // Each array fills one G1 region, so the collector never copies it.
+    while (LOOKUP_TABLE.size() < megabytes) LOOKUP_TABLE.add(new byte[(1 << 20) - 64]);
   }
 
   /** Each executor keeps liveMb on its heap. */

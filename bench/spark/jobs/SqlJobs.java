@@ -54,10 +54,10 @@ public class SqlJobs extends Job {
         + " where a.trip_id % 8 = 0 and b.trip_id % 8 = 1", "trips");
   }
 
-  static void sortWideRows() {
+  static void distinctLegs() {
     open("trips");
-    spark.sql("select rider_id, fare, repeat(note, 20) route from trips").repartition(col("rider_id"))
-        .sortWithinPartitions("fare").write().format("noop").mode("overwrite").save();
+    spark.sql("select trip_id, note, explode(sequence(1L, 8L)) leg from trips").repartition(col("trip_id"), col("leg"))
+        .groupBy("trip_id", "leg", "note").count().write().format("noop").mode("overwrite").save();
   }
 
   static void riderTotals() {

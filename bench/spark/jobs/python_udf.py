@@ -15,9 +15,8 @@ def main(warehouse: str, variant: str) -> None:
     spark.sparkContext.setLogLevel("WARN")
     trips = spark.read.parquet(f"{warehouse}/trips")
     if variant == "each_zone":
-        jvm_work = F.expr("if(trip_id % 500 = 0, reflect('java.lang.Thread', 'sleep', 25L), '')")
-        trips = trips.groupBy("zone_id").agg(F.max("note").alias("note"), F.max(jvm_work).alias("work"))
-        trips = trips.where("work is not null")
+        trips = trips.where("trip_id % 500 > 0 or reflect('java.lang.Thread', 'sleep', 25L) is not null")
+        trips = trips.groupBy("zone_id").agg(F.max("note").alias("note"))
     trips.agg(F.sum(F.udf(checksum, "long")("note"))).collect()
     spark.stop()
 
