@@ -18,6 +18,9 @@ struct Access {
   std::string user;
   std::string password;
   std::string bearer_token;
+  // The URLs of the servers that the headers, password and token are for. The first gets them at once, the others only
+  // after answering 401 or 403. When empty, they are for whichever URL is asked for, but not for where that redirects.
+  std::vector<std::string> credentials_for;
   Millis timeout = 10min;  // For silence, not for a whole transfer: a first replay is slow.
   int retries = 3;
   int connections = 32;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,6 +29,9 @@ class Storage {
   StreamPtr open(const std::string& location);  // "-" is standard input. Throws NotFound.
   std::optional<Entry> stat(const std::string& location);
   std::vector<Entry> list(const std::string& folder);  // By name. Throws NotFound.
+  // Calls `visit` for each file below `folder`, whose `name` is its path from there. False, with nothing visited, where
+  // the store has no such listing (only S3 has) and the caller must walk the folders. Throws NotFound.
+  bool list_flat(const std::string& folder, const std::function<void(Entry)>& visit);
   // One WebHDFS operation, such as GETCONTENTSUMMARY, on the active NameNode.
   json::Document webhdfs(const std::string& location, std::string_view operation);
   Http& http();

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <exception>
+#include <string_view>
+#include <vector>
+
+#include "jobdoc/io/stream.hpp"
+
+namespace jobdoc::io {
+
+// A stream that decodes another. It fills the caller's buffer, and holds an error back until what came before is read.
+class Decoder : public Stream {
+ public:
+  std::size_t read(std::span<char> buffer) final;
+
+ protected:
+  Decoder(StreamPtr source, std::string_view codec) : source_(std::move(source)), codec_(codec) {}
+
+  // Writes to the front of `room` and moves it past what was written, which may be nothing. False at the end.
+  virtual bool decode(std::span<char>& room) = 0;
+
+  // The unread input: at least `size` bytes, unless it ends first. Valid until the next call.
+  std::string_view input(std::size_t size = 1);
+  // Consumes exactly `size` bytes.
+  std::string_view take(std::size_t size);
+  void consume(std::size_t size) { begin_ += size; }
+
+  [[noreturn]] void fail_cut() const;
+  [[noreturn]] void fail_corrupt(std::string_view detail) const;
+
+ private:
+  StreamPtr source_;
+  std::string_view codec_;
+  std::vector<char> held_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  bool finished_ = false;
+  std::exception_ptr error_;
+};
+
+StreamPtr zstd_decoder(StreamPtr source);
+StreamPtr gzip_decoder(StreamPtr source);
+
+inline constexpr std::string_view kLz4BlockMagic = "LZ4Block";
+inline constexpr std::string_view kSnappyMagic{"\x82SNAPPY\0", 8};
+StreamPtr lz4_block_decoder(StreamPtr source);
+StreamPtr snappy_decoder(StreamPtr source);
+StreamPtr lzf_decoder(StreamPtr source);
+
+// xz, bzip2 and the lz4 tool's frames, which Spark never writes but people do.
+StreamPtr tool_decoder(StreamPtr source);
+
+}  // namespace jobdoc::io

@@ -1,0 +1,79 @@
+#include "http_context.hpp"
+
+#include <new>
+
+#include "jobdoc/util/error.hpp"
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc::io {
+
+Site::Site() {
+  const curl_lock_function lock = [](CURL*, curl_lock_data, curl_lock_access, void* site) {
+    static_cast<Site*>(site)->mutex_.lock();
+  };
+  const curl_unlock_function unlock = [](CURL*, curl_lock_data, void* site) {
+    static_cast<Site*>(site)->mutex_.unlock();
+  };
+  curl_share_setopt(cookies(), CURLSHOPT_USERDATA, this);
+  curl_share_setopt(cookies(), CURLSHOPT_LOCKFUNC, lock);
+  curl_share_setopt(cookies(), CURLSHOPT_UNLOCKFUNC, unlock);
+  curl_share_setopt(cookies(), CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
+}
+
+HttpContext::HttpContext(Access access) : access_(std::move(access)) {
+  const auto trim_to_one_line = [](std::string& text, const std::string& what) {
+    text = std::string(trim(text));
+    if (text.find_first_of("\r\n") != std::string::npos) throw UsageError(what + " holds a line break");
+  };
+  trim_to_one_line(access_.bearer_token, "the token");
+  for (std::string& header : access_.headers) {
+    trim_to_one_line(header, "a header");
+    const std::size_t colon = header.find_first_of(": ");
+    if (colon == 0 || colon == std::string::npos || header[colon] != ':')
+      throw UsageError("a header has no name", "write it as 'Name: value'");
+  }
+}
+
+HttpContext::~HttpContext() {
+  for (CURLM* connections : idle_) curl_multi_cleanup(connections);
+}
+
+bool HttpContext::has_credentials() const {
+  return !access_.user.empty() || !access_.bearer_token.empty() || !access_.headers.empty();
+}
+
+Trust HttpContext::trust(const Url& url, const Url& asked) const {
+  if (access_.credentials_for.empty()) return url.is_server_of(asked) ? Trust::Always : Trust::Never;
+  Trust trust = Trust::Always;
+  for (const std::string& server : access_.credentials_for) {
+    const std::optional<Url> given = Url::parse(server);
+    if (given && url.is_server_of(*given)) return trust;
+    trust = Trust::WhenAsked;
+  }
+  return Trust::Never;
+}
+
+Site& HttpContext::site(const Url& url) {
+  const std::lock_guard lock(mutex_);
+  return sites_[url.origin()];
+}
+
+HttpContext::Connections HttpContext::borrow_connections() {
+  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+  if (started != CURLE_OK) throw InputError(std::string("libcurl does not start: ") + curl_easy_strerror(started));
+  const std::lock_guard lock(mutex_);
+  if (idle_.empty()) {
+    CURLM* const fresh = curl_multi_init();
+    if (fresh == nullptr) throw std::bad_alloc();
+    curl_multi_setopt(fresh, CURLMOPT_MAXCONNECTS, static_cast<long>(access_.connections) + 4);
+    idle_.push_back(fresh);
+  }
+  CURLM* const borrowed = idle_.back();
+  idle_.pop_back();
+  return {borrowed, [this](CURLM* returned) {
+            const std::lock_guard relock(mutex_);
+            idle_.push_back(returned);
+          }};
+}
+
+}  // namespace jobdoc::io

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <curl/curl.h>
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "jobdoc/io/access.hpp"
+#include "url.hpp"
+
+namespace jobdoc::io {
+
+// What the requests to one scheme, host and port have in common. Cookies stay here because they would otherwise also go
+// to the other ports of the host.
+class Site {
+ public:
+  Site();
+  CURLSH* cookies() const { return cookies_.get(); }
+
+  std::atomic<bool> asked_for_credentials{false};
+
+ private:
+  std::recursive_mutex mutex_;
+  std::unique_ptr<CURLSH, decltype(&curl_share_cleanup)> cookies_{curl_share_init(), curl_share_cleanup};
+};
+
+enum class Trust : std::uint8_t { Never, WhenAsked, Always };
+
+// What all requests of one Http share. curl is set up by the first of them.
+class HttpContext {
+ public:
+  // Owns idle connections. One thread uses it at a time, and it returns here when dropped.
+  using Connections = std::unique_ptr<CURLM, std::function<void(CURLM*)>>;
+
+  explicit HttpContext(Access access);
+  ~HttpContext();
+
+  const Access& access() const { return access_; }
+  bool has_credentials() const;
+  // Whether the configured credentials may go to `url`, on the way from the URL that was `asked` for.
+  Trust trust(const Url& url, const Url& asked) const;
+  Site& site(const Url& url);
+  Connections borrow_connections();
+
+ private:
+  Access access_;
+  std::mutex mutex_;
+  std::map<std::string, Site> sites_;
+  std::vector<CURLM*> idle_;
+};
+
+}  // namespace jobdoc::io

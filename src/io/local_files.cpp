@@ -1,0 +1,92 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "backend.hpp"
+#include "jobdoc/util/progress.hpp"
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc::io {
+namespace {
+
+bool is_missing(int error) { return error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG; }
+
+[[noreturn]] void fail_on_file(const std::string& path) {
+  const int error = errno;
+  if (is_missing(error)) throw NotFound("there is no file or folder " + path);
+  throw InputError("cannot read " + path + ": " + to_lower(std::generic_category().message(error)));
+}
+
+class FileStream : public Stream {
+ public:
+  FileStream(int descriptor, std::string path) : descriptor_(descriptor), path_(std::move(path)) {
+    if (descriptor_ < 0) fail_on_file(path_);
+  }
+  ~FileStream() override { ::close(descriptor_); }
+
+  std::size_t read(std::span<char> buffer) override {
+    ssize_t count = 0;
+    while ((count = ::read(descriptor_, buffer.data(), buffer.size())) < 0) {
+      if (errno != EINTR) fail_on_file(path_);
+    }
+    progress().bytes += count;
+    return static_cast<std::size_t>(count);
+  }
+
+ private:
+  int descriptor_;
+  std::string path_;
+};
+
+Entry local_entry(std::string location, std::string name, const struct stat& status) {
+  const bool is_folder = S_ISDIR(status.st_mode);
+  return {std::move(location), std::move(name), is_folder, Bytes(is_folder ? 0 : status.st_size),
+          Instant(std::chrono::seconds(status.st_mtime))};
+}
+
+}  // namespace
+
+StreamPtr LocalFiles::open(const Location& file) {
+  if (file.path == "-") return std::make_unique<FileStream>(::dup(STDIN_FILENO), "standard input");
+  return std::make_unique<FileStream>(::open(file.path.c_str(), O_RDONLY | O_CLOEXEC), file.path);
+}
+
+std::optional<Entry> LocalFiles::stat(const Location& location) {
+  if (location.path == "-") return Entry{.location = "-", .name = "-"};
+  struct stat status {};
+  if (::stat(location.path.c_str(), &status) == 0) return local_entry(location.text(), location.name(), status);
+  if (!is_missing(errno)) fail_on_file(location.path);
+  return std::nullopt;
+}
+
+std::vector<Entry> LocalFiles::list(const Location& folder) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> handle(::opendir(folder.path.c_str()), ::closedir);
+  if (!handle) {
+    if (errno == ENOTDIR) {
+      if (const std::optional<Entry> file = stat(folder)) return {*file};
+    }
+    fail_on_file(folder.path);
+  }
+  std::vector<Entry> entries;
+  while (true) {
+    errno = 0;
+    const dirent* item = ::readdir(handle.get());
+    if (item == nullptr) break;
+    const std::string_view name = item->d_name;
+    if (name == "." || name == "..") continue;
+    struct stat status {};
+    if (::fstatat(::dirfd(handle.get()), item->d_name, &status, 0) == 0) {
+      entries.push_back(local_entry(folder.child(name), std::string(name), status));
+    } else if (!is_missing(errno) && errno != ELOOP) {  // A dead link, or a file that has just gone, is no error.
+      fail_on_file(folder.child(name));
+    }
+  }
+  if (errno != 0) fail_on_file(folder.path);
+  return entries;
+}
+
+}  // namespace jobdoc::io

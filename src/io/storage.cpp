@@ -1,0 +1,80 @@
+#include "jobdoc/io/storage.hpp"
+
+#include <algorithm>
+
+#include "backend.hpp"
+#include "s3.hpp"
+#include "webhdfs.hpp"
+
+namespace jobdoc::io {
+namespace {
+
+bool is_on_web(const Location& location) { return location.scheme == "http" || location.scheme == "https"; }
+bool is_on_s3(const Location& location) {
+  return location.scheme == "s3" || location.scheme == "s3a" || location.scheme == "s3n";
+}
+bool is_on_hdfs(const Location& location) {
+  return location.scheme == "hdfs" || location.scheme == "webhdfs" || location.scheme == "swebhdfs";
+}
+
+}  // namespace
+
+struct Storage::State {
+  explicit State(Access given) : access(std::move(given)) {}
+
+  Backend& backend_of(const Location& location) {
+    if (location.scheme.empty() || location.scheme == "file") return local;
+    if (is_on_hdfs(location)) return hdfs;
+    if (is_on_s3(location)) return s3;
+    if (is_on_web(location)) throw InputError("a web address cannot be listed");
+    throw InputError("jobdoc does not read " + location.scheme + ":// locations",
+                     "copy the files to a local folder first, or pipe one in as -");
+  }
+
+  Access access;
+  Http http{access};
+  LocalFiles local;
+  WebHdfs hdfs{access, http};
+  S3 s3{access, http};
+};
+
+Storage::Storage(const Access& access) : state_(std::make_unique<State>(access)) {}
+Storage::~Storage() = default;
+
+StreamPtr Storage::open(const std::string& location) {
+  const Location parsed = Location::parse(location);
+  return is_on_web(parsed) ? http().open(location) : state_->backend_of(parsed).open(parsed);
+}
+
+std::optional<Entry> Storage::stat(const std::string& location) {
+  const Location parsed = Location::parse(location);
+  if (is_on_web(parsed))
+    return Entry{.location = location, .name = Location::parse(location.substr(0, location.find('?'))).name()};
+  return state_->backend_of(parsed).stat(parsed);
+}
+
+std::vector<Entry> Storage::list(const std::string& folder) {
+  const Location parsed = Location::parse(folder);
+  std::vector<Entry> entries = state_->backend_of(parsed).list(parsed);
+  std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.name < b.name; });
+  return entries;
+}
+
+bool Storage::list_flat(const std::string& folder, const std::function<void(Entry)>& visit) {
+  const Location parsed = Location::parse(folder);
+  if (!is_on_s3(parsed)) return false;
+  state_->s3.list_flat(parsed, visit);
+  return true;
+}
+
+json::Document Storage::webhdfs(const std::string& location, std::string_view operation) {
+  // A bare path is on the default file system.
+  Location parsed = Location::parse(location);
+  if (parsed.scheme.empty() && location.starts_with('/')) parsed.scheme = "hdfs";
+  if (!is_on_hdfs(parsed)) throw InputError("not an HDFS location", "write it as hdfs:///path");
+  return state_->hdfs.call(parsed, operation);
+}
+
+Http& Storage::http() { return state_->http; }
+
+}  // namespace jobdoc::io
