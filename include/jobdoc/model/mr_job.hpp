@@ -93,6 +93,7 @@ struct Grant {
 
 struct PhaseRecord {
   std::optional<std::int64_t> planned_tasks;
+  std::int64_t succeeded_tasks = 0;
   Counters counters;
   std::optional<Grant> grant;
 };

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "jobdoc/io/storage.hpp"
+#include "jobdoc/model/mr_job.hpp"
+
+namespace jobdoc::mr {
+
+inline bool is_web_url(std::string_view location) { return location.starts_with("http://") || location.starts_with("https://"); }
+
+// A history file, or an archive or folder that holds one, with the job's conf from the same place.
+Job load_history_file(const std::string& location, io::Storage& storage);
+
+inline constexpr std::size_t kHistoryHeadBytes = 4096;
+// Where the first bytes of a history file name its encoding; npos for any other file.
+std::size_t find_history_mark(std::string_view head);
+// Says what the file is instead.
+[[noreturn]] void refuse_other_file(std::string_view head);
+[[noreturn]] void refuse_spark_input();
+
+}  // namespace jobdoc::mr
