@@ -44,9 +44,9 @@ public class SqlJobs extends Job {
         + " rank() over (partition by payer_id order by fare) n from trips)", "trips");
   }
 
-  static void wideRowsJoinZones() {
-    query("select borough, sum(crc32(concat(route, borough))) from (select zone_id, repeat(note, 24) route from trips)"
-        + " join zones using (zone_id) group by borough", "trips", "zones");
+  static void legsJoinZones() {
+    query("select sum(borough * leg + fare) from (select zone_id, fare, explode(sequence(1, 20)) leg from trips)"
+        + " join zones using (zone_id)", "trips", "zones");
   }
 
   static void explodingJoin() {
