@@ -14,6 +14,7 @@ std::string_view first_line(std::string_view text);
 std::string to_lower(std::string_view text);  // ASCII only.
 bool equals_ignoring_case(std::string_view a, std::string_view b);
 std::vector<std::string_view> split(std::string_view text, char separator);  // Keeps empty parts.
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
 // The text after the first `open`, up to the next `close` or the end.
 std::optional<std::string_view> between(std::string_view text, std::string_view open, std::string_view close);
 std::optional<std::int64_t> parse_integer(std::string_view text);

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace jobdoc {
+
+// A local file that people edit, as UTF-8 without a byte-order mark. Throws UsageError, with the path.
+std::string read_text_file(const std::string& path);
+
+}  // namespace jobdoc

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <thread>
+
+#include "jobdoc/config/configuration.hpp"
+#include "jobdoc/render/terminal.hpp"
+
+namespace jobdoc::cli {
+
+// Standard output and error. If the latter is a terminal, it shows jobdoc::progress() once a second has passed.
+class Console {
+ public:
+  Console();
+  ~Console();
+
+  // Throws Error if the text cannot be written.
+  void write(std::string_view text);
+  // "jobdoc: subject: message", as one line without secrets or control characters.
+  void say(std::string_view subject, std::string_view message);
+
+ private:
+  void show_progress();
+  void clear_progress();
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  bool closing_ = false;
+  bool progress_shown_ = false;
+  std::thread ticker_;
+};
+
+render::Terminal stdout_terminal(Color color);
+// The cause of an error, and what to try.
+std::string describe(const std::exception& error);
+
+}  // namespace jobdoc::cli

@@ -1,0 +1,173 @@
+#include "jobdoc/config/configuration.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cluster_files.hpp"
+#include "jobdoc/config/setting_table.hpp"
+#include "jobdoc/util/error.hpp"
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc {
+namespace {
+
+// Never one in the working directory: a checkout must not choose the servers that get our credentials.
+Sourced find_config_file(const Flags& flags, const Environment& environment) {
+  if (const auto flag = flags.find("config"); flag != flags.end()) return {{flag->second.back()}, "--config"};
+  if (const std::string path = value_in(environment, "JOBDOC_CONFIG"); !path.empty()) return {{path}, "JOBDOC_CONFIG"};
+  const std::string xdg = value_in(environment, "XDG_CONFIG_HOME");
+  const std::string personal = xdg.starts_with('/') ? xdg : value_in(environment, "HOME") + "/.config";
+  for (const std::string& path : {personal + "/jobdoc/config.toml", std::string("/etc/jobdoc/config.toml")}) {
+    if (access(path.c_str(), F_OK) == 0) return {{path}, "default"};
+  }
+  return {{}, fmt::format("none at {}/jobdoc/config.toml", personal)};
+}
+
+void refuse_unknown_keys(const Toml& file, std::vector<std::string> top_level) {
+  std::map<std::string, std::vector<std::string>> sections{{"hdfs", {"nameservices"}}, {"mr", {"queue_task_limits"}}};
+  for (const Setting& setting : setting_table()) {
+    const auto parts = split(setting.key, '.');
+    if (parts.size() == 2) sections[std::string(parts[0])].emplace_back(parts[1]);
+    if (parts.size() == 1 && !setting.key.empty()) top_level.emplace_back(setting.key);
+  }
+  for (const auto& [section, keys] : sections) top_level.push_back(section);
+  for (const Toml& member : file.members()) {
+    for (const auto& [section, keys] : sections) {
+      const bool misplaced = std::count(keys.begin(), keys.end(), member.key()) > 0 && !member.is_table();
+      if (misplaced) member.fail("unknown key here", fmt::format("put it in a section, such as [{}]", section));
+    }
+  }
+  file.allow_only(top_level);
+  for (const auto& [section, keys] : sections) file[section].allow_only(keys);
+}
+
+class Layers {
+ public:
+  Layers(const Flags& flags, const Environment& environment, const Toml& file, std::string file_folder)
+      : flags_(flags), environment_(environment), file_(file), file_folder_(std::move(file_folder)) {}
+
+  // From the layers that the user controls, most binding first.
+  std::vector<Sourced> given(const Setting& setting) const {
+    std::vector<Sourced> layers;
+    if (const auto flag = flags_.find(setting.name); flag != flags_.end()) {
+      layers.push_back({flag->second, fmt::format("--{}", setting.name)});
+    }
+    if (setting.key.empty()) return layers;
+    if (const std::string value = value_in(environment_, setting.variable()); !value.empty()) {
+      layers.push_back({{value}, setting.variable()});
+    }
+    Toml node = file_;
+    for (const std::string_view part : split(setting.key, '.')) node = node[part];
+    if (node) layers.push_back({in_file(setting, node), node.place()});
+    return layers;
+  }
+
+ private:
+  std::vector<std::string> in_file(const Setting& setting, const Toml& node) const {
+    if (node.is_table() || (node.is_list() && setting.separator == '\0')) node.fail("expected one value");
+    std::vector<std::string> values;
+    for (const Toml& item : node.items()) {
+      const bool is_path = (setting.value == "FILE" || setting.value == "DIR") && !item.shown().empty();
+      values.push_back(is_path ? anchored(item.shown()) : item.shown());
+    }
+    return values;
+  }
+
+  // A path in the file means the same from every working directory.
+  std::string anchored(const std::string& path) const {
+    if (path.starts_with("~/")) return value_in(environment_, "HOME") + path.substr(1);
+    return path.starts_with('/') || contains(path, ":/") ? path : file_folder_ + path;
+  }
+
+  const Flags& flags_;
+  const Environment& environment_;
+  const Toml& file_;
+  std::string file_folder_;
+};
+
+std::string masked(const Setting& setting, const std::string& value) {
+  if (!setting.secret) return value;
+  return setting.separator == '\0' ? "***" : value.substr(0, value.find(':')) + ": ***";
+}
+
+// An empty value unsets: it hides the layers below it. Returns the values for people.
+std::string apply_setting(const Setting& setting, const Sourced& given, Configuration& configuration) {
+  std::vector<std::string> shown;
+  try {
+    for (const std::string& values : given.values) {
+      for (const std::string_view part : split(values, setting.separator)) {
+        // Spaces can be part of a password.
+        std::string value(setting.secret && setting.separator == '\0' ? part : trim(part));
+        if (value.empty()) continue;
+        if (!setting.choices.empty()) value = typed_choice(value, setting.choices);
+        setting.apply(configuration, value);
+        shown.push_back(masked(setting, value));
+      }
+    }
+  } catch (const UsageError& error) {
+    const bool names_itself = given.source.starts_with("--") || given.source.starts_with("JOBDOC_");
+    throw UsageError(
+        fmt::format("{}: {}{}", given.source, names_itself ? "" : fmt::format("{}: ", setting.key), error.what()),
+        error.hint());
+  }
+  return join(shown, ", ");
+}
+
+// `--fail-on "$LEVEL"` with the variable unset must not pass for a gate.
+void refuse_empty_gate(const Setting& setting, const Sourced& given) {
+  const bool is_gate = setting.group == SettingGroup::FailOn || setting.group == SettingGroup::Budgets;
+  if (is_gate && trim(join(given.values, "")).empty()) throw UsageError(given.source + ": the value is empty");
+}
+
+void read_namenodes(ClusterSettings& cluster, Configuration& configuration) {
+  auto& webhdfs = configuration.settings.access.webhdfs;
+  if (webhdfs.contains("")) cluster.webhdfs.clear();
+  for (const Toml& service : configuration.file["hdfs"]["nameservices"].members()) {
+    cluster.webhdfs[service.key()] = {service.strings(), service.place()};
+  }
+  for (const auto& [authority, urls] : cluster.webhdfs) {
+    webhdfs[authority] = urls.values;
+    configuration.origins.push_back({"hdfs.nameservices." + authority, join(urls.values, ", "), urls.source});
+  }
+}
+
+}  // namespace
+
+Configuration load_configuration(const Flags& flags, const Environment& environment,
+                                 const std::vector<std::string>& other_sections) {
+  Configuration configuration;
+  const Sourced config_file = find_config_file(flags, environment);
+  const std::string path = join(config_file.values, "");
+  if (!config_file.values.empty()) configuration.file = Toml::load(path);
+  configuration.origins.push_back({"config", path, config_file.source});
+  refuse_unknown_keys(configuration.file, other_sections);
+
+  ClusterSettings cluster = read_cluster_files(environment);
+  configuration.warnings = cluster.warnings;
+  const Layers layers(flags, environment, configuration.file, path.substr(0, path.rfind('/') + 1));
+  for (const Setting& setting : setting_table()) {
+    std::vector<Sourced> given = layers.given(setting);
+    for (const Sourced& layer : given) {
+      refuse_empty_gate(setting, layer);
+      // A mistake is reported even while a higher layer hides it.
+      Configuration discarded;
+      apply_setting(setting, layer, discarded);
+    }
+    if (const auto found = cluster.settings.find(setting.name); found != cluster.settings.end())
+      given.push_back(found->second);
+    given.push_back({{setting.fallback}, setting.fallback.empty() ? "" : "default"});
+    const std::string shown = apply_setting(setting, given.front(), configuration);
+    if (!setting.key.empty()) configuration.origins.push_back({std::string(setting.key), shown, given.front().source});
+  }
+
+  read_namenodes(cluster, configuration);
+  for (const Toml& queue : configuration.file["mr"]["queue_task_limits"].members()) {
+    configuration.settings.queue_task_limits[queue.key()] = *queue.duration();
+    configuration.origins.push_back({queue.path(), queue.shown(), queue.place()});
+  }
+  return configuration;
+}
+
+}  // namespace jobdoc

@@ -1,0 +1,62 @@
+#include "jobdoc/render/escape.hpp"
+
+#include "jobdoc/util/text.hpp"
+#include "jobdoc/util/unicode.hpp"
+
+namespace jobdoc::render {
+
+std::string printable_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) lines.push_back(printable(line));
+  return join(lines, "\n");
+}
+
+std::string escape_xml(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable_lines(text)) {
+    switch (c) {
+      case '&':
+        escaped += "&amp;";
+        break;
+      case '<':
+        escaped += "&lt;";
+        break;
+      case '>':
+        escaped += "&gt;";
+        break;
+      case '"':
+        escaped += "&quot;";
+        break;
+      case '\'':
+        escaped += "&#39;";
+        break;
+      default:
+        escaped += c;
+    }
+    // XML has no way to write these two.
+    if (escaped.ends_with("\xEF\xBF\xBE") || escaped.ends_with("\xEF\xBF\xBF")) escaped.back() = '\xBD';
+  }
+  return escaped;
+}
+
+std::string sql_string(std::string_view text) {
+  std::string quoted = "'";
+  for (const char c : printable(text)) {
+    // "${" would be substituted, and old shells end a statement at any ";".
+    if (c == ';' || (c == '{' && quoted.ends_with('$'))) {
+      quoted += c == ';' ? "\\073" : "\\173";
+      continue;
+    }
+    if (c == '\'' || c == '\\') quoted += '\\';
+    quoted += c;
+  }
+  return quoted + "'";
+}
+
+std::string sql_name(std::string_view name) {
+  std::string quoted = "`";
+  for (const char c : printable(name)) quoted.append(c == '`' ? 2 : 1, c);
+  return quoted + "`";
+}
+
+}  // namespace jobdoc::render
