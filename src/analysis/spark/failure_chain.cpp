@@ -1,0 +1,272 @@
+#include "jobdoc/analysis/spark/failure_chain.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc::spark_analysis {
+namespace {
+
+using analysis::cause_of;
+using analysis::is_memory_failure;
+using analysis::signature_of;
+
+// Executors that go while the application stops, and what fails with them, are part of stopping.
+constexpr Millis kShutdown = 2s;
+
+bool is_loss(Signature signature) {
+  return cause_of(signature) == Cause::ExecutorLost || signature == Signature::Preempted;
+}
+
+// What is seen when something else took an executor or a worker away.
+bool is_aftermath(Signature signature) {
+  return cause_of(signature) == Cause::ExecutorLost || signature == Signature::Fetch || signature == Signature::Unknown;
+}
+
+bool takes_executors_down(Signature signature) {
+  return is_memory_failure(signature) || signature == Signature::Preempted || signature == Signature::Disk;
+}
+
+// Adaptive execution cancels the stages that a new plan no longer needs.
+bool is_replanned(const Job& job) {
+  return contains(job.failure_reason, "replanned") || contains(job.failure_reason, "no longer needed") ||
+         contains(job.failure_reason, "unused stage");
+}
+
+Signature signature_of_failure(const TaskFailure& failure) {
+  if (failure.reason == EndReason::Killed || failure.reason == EndReason::CommitDenied) return Signature::Cancelled;
+  if (failure.reason == EndReason::Resubmitted) return Signature::Cancelled;
+  const Signature signature =
+      signature_of(std::string(failure.exception).append(": ").append(failure.message).append("\n") += failure.trace);
+  const bool vague = signature == Signature::Unknown || signature == Signature::Exception;
+  if (failure.reason == EndReason::FetchFailed) {
+    return takes_executors_down(signature) || signature == Signature::FrameTooLarge ? signature : Signature::Fetch;
+  }
+  if (failure.reason == EndReason::ExecutorLost && vague) return Signature::ProcessLost;
+  // The words of an application's own exception do not make it a cancellation.
+  const bool thrown = failure.reason == EndReason::Exception;
+  return thrown && (vague || signature == Signature::Cancelled) ? Signature::Exception : signature;
+}
+
+std::vector<Mishap> collect_mishaps(const App& app, const StageRuns& stages, const std::vector<Signature>& signatures) {
+  std::vector<Mishap> mishaps;
+  std::set<std::string_view> missed;  // Executors whose loss made a task fail.
+  bool output_lost = false;
+  for (const StageRun& run : stages.all()) {
+    if (run.stage->counts.failed == 0) continue;
+    for (const Task& task : run.stage->tasks) {
+      output_lost = output_lost || task.state == TaskState::Resubmitted;
+      if (task.state != TaskState::Failed || task.failure < 0) continue;
+      const auto index = static_cast<std::size_t>(task.failure);
+      const TaskFailure& failure = app.failures[index];
+      if (signatures[index] == Signature::Cancelled) continue;
+      output_lost = output_lost || failure.reason == EndReason::FetchFailed;
+      missed.insert(failure.executor);
+      mishaps.push_back({task.finish(), signatures[index], failure.exception,
+                         failure.trace.empty() ? failure.message : failure.trace,
+                         &app.executors[static_cast<std::size_t>(task.executor)], &run, &task});
+    }
+  }
+  for (const Executor& executor : app.executors) {
+    if (!executor.removed) continue;
+    const Signature signature = signature_of(executor.removal_reason);
+    const bool harmed = is_loss(signature) && (output_lost || missed.contains(executor.id));
+    if (harmed || is_memory_failure(signature) || signature == Signature::Disk) {
+      mishaps.push_back({*executor.removed, signature, {}, executor.removal_reason, &executor});
+    }
+  }
+  std::stable_sort(mishaps.begin(), mishaps.end(), [](auto& a, auto& b) { return a.time < b.time; });
+  return mishaps;
+}
+
+const Job* last_job(const App& app, const auto& test) {
+  const Job* last = nullptr;
+  for (const Job& job : app.jobs) {
+    if (job.state == JobState::Running || is_replanned(job) || !test(job)) continue;
+    if (last == nullptr || job.completed >= last->completed) last = &job;
+  }
+  return last;
+}
+
+struct Ending {
+  Mishap mishap;
+  const Job* job = nullptr;
+};
+
+Ending ending_of(const Job& job, Instant otherwise) {
+  const Signature signature =
+      is_cancellation(job.failure_reason) ? Signature::Cancelled : signature_of(job.failure_reason);
+  return {{job.completed.value_or(otherwise), signature, {}, job.failure_reason}, &job};
+}
+
+// The error that the application's last work ended with, if any.
+std::optional<Ending> last_error(const App& app, Span run) {
+  const Job* last = last_job(app, [](const Job&) { return true; });
+  std::optional<Ending> ending;
+  if (last != nullptr && last->state == JobState::Failed) ending = ending_of(*last, run.to);
+  if (ending && ending->mishap.signature != Signature::Cancelled) return ending;
+
+  // A failing query cancels its other jobs, and a failing driver all of them.
+  const Job* sibling = last_job(app, [&](const Job& job) {
+    if (last == nullptr || job.state != JobState::Failed || is_cancellation(job.failure_reason)) return false;
+    const bool same_query = job.query && job.query == last->query;
+    return same_query || (ending && job.completed >= ending->mishap.time - kShutdown);
+  });
+  if (sibling != nullptr) return ending_of(*sibling, run.to);
+
+  const auto query = std::max_element(app.queries.begin(), app.queries.end(),
+                                      [](const Query& a, const Query& b) { return a.end < b.end; });
+  if (query == app.queries.end() || query->error.empty() || is_cancellation(query->error)) return ending;
+  if (last != nullptr && !ending && query->end < last->completed) return ending;
+  const Signature signature = signature_of(query->error);
+  return Ending{{query->end.value_or(run.to), signature, {}, query->error}, ending ? ending->job : nullptr};
+}
+
+Outcome outcome_of(const App& app, const std::optional<Ending>& ending) {
+  if (app.yarn && app.yarn->outcome != Outcome::Incomplete) return app.yarn->outcome;
+  // Spark also writes 0 when its shutdown hook stops an application that threw, so only another code tells.
+  if (app.exit_code.value_or(0) != 0) return Outcome::Failed;
+  if (!app.end) return Outcome::Incomplete;
+  if (!ending) return Outcome::Succeeded;
+  return ending->mishap.signature == Signature::Cancelled ? Outcome::Killed : Outcome::Failed;
+}
+
+const Mishap* first_where(std::span<const Mishap> mishaps, const auto& test) {
+  const auto found = std::find_if(mishaps.begin(), mishaps.end(), test);
+  return found == mishaps.end() ? nullptr : &*found;
+}
+
+// What stands behind lost executors and failed fetches.
+const Mishap* behind_aftermath(std::span<const Mishap> mishaps) {
+  if (const auto* root = first_where(mishaps, [](auto& one) { return takes_executors_down(one.signature); }))
+    return root;
+  if (const auto* loss = first_where(mishaps, [](auto& one) { return is_loss(one.signature); })) return loss;
+  return first_where(mishaps, [](auto& one) { return one.signature == Signature::Fetch; });
+}
+
+bool same_kind(const Mishap& a, const Mishap& b) {
+  return a.signature == Signature::Exception ? b.signature == a.signature && a.exception == b.exception
+                                             : cause_of(a.signature) == cause_of(b.signature);
+}
+
+// The first mishap of each kind, with how many there were; the commonest first.
+std::vector<std::pair<Mishap, std::int64_t>> kinds_of(std::span<const Mishap> mishaps) {
+  constexpr std::size_t kMostKinds = 50;
+  std::vector<std::pair<Mishap, std::int64_t>> kinds;
+  const Mishap* root = behind_aftermath(mishaps);
+  for (const Mishap& mishap : mishaps) {
+    const Mishap& kind = is_aftermath(mishap.signature) && root != nullptr ? *root : mishap;
+    const auto known = std::find_if(kinds.begin(), kinds.end(), [&](auto& one) { return same_kind(one.first, kind); });
+    if (known != kinds.end()) {
+      ++known->second;
+    } else if (kinds.size() < kMostKinds) {
+      kinds.emplace_back(kind, 1);
+    }
+  }
+  std::stable_sort(kinds.begin(), kinds.end(), [](auto& a, auto& b) { return a.second > b.second; });
+  return kinds;
+}
+
+Mishap cause_behind(const Ending& ending, std::span<const Mishap> all) {
+  const Instant since = ending.job != nullptr ? ending.job->submitted.value_or(Instant()) : Instant();
+  const auto mishaps = all.subspan(static_cast<std::size_t>(
+      std::partition_point(all.begin(), all.end(), [&](auto& one) { return one.time < since; }) - all.begin()));
+  const Signature signature = ending.mishap.signature;
+  const Mishap* found = nullptr;
+  if (signature == Signature::Cancelled) {
+    // A cluster manager stops an application that keeps losing executors, and its jobs then read "cancelled".
+    const auto deaths = std::count_if(mishaps.begin(), mishaps.end(), [&](const Mishap& one) {
+      return one.task == nullptr && is_memory_failure(one.signature) && one.time < ending.mishap.time - kShutdown;
+    });
+    if (deaths >= 3) found = behind_aftermath(mishaps);
+  } else if (is_aftermath(signature)) {
+    found = behind_aftermath(mishaps);
+    // Shuffle files can be lost in an earlier job, and missed only now.
+    if (found == nullptr || found->signature == Signature::Fetch) found = behind_aftermath(all);
+  } else {
+    found = first_where(mishaps, [&](const Mishap& one) {
+      const bool named = signature != Signature::Exception || contains(ending.mishap.text, one.exception);
+      return named && cause_of(one.signature) == cause_of(signature);
+    });
+  }
+  return found != nullptr ? *found : ending.mishap;
+}
+
+FailureChain follow(const Mishap& first, std::span<const Mishap> mishaps, const App& app) {
+  FailureChain chain{first};
+  const bool has_aftermath =
+      takes_executors_down(first.signature) || is_aftermath(first.signature) || first.signature == Signature::Cancelled;
+  std::set<std::string_view> hosts;
+  for (const Mishap& mishap : mishaps) {
+    const bool same = same_kind(first, mishap);
+    if (same) hosts.insert(mishap.executor->host);
+    if (same && mishap.task != nullptr) ++chain.attempts;
+    if (has_aftermath && mishap.task == nullptr) ++chain.executors_lost;
+    if (has_aftermath && mishap.signature == Signature::Fetch) ++chain.fetch_failures;
+  }
+  chain.hosts = std::ssize(hosts);
+  chain.stage_retries = std::count_if(app.stages.begin(), app.stages.end(),
+                                      [](auto& stage) { return stage.attempt > 0 && stage.submitted; });
+  chain.failed_jobs = std::count_if(app.jobs.begin(), app.jobs.end(), [](const Job& job) {
+    return job.state == JobState::Failed && !is_cancellation(job.failure_reason);
+  });
+  chain.unrelated = kinds_of(mishaps);
+  std::erase_if(chain.unrelated, [&](const auto& kind) {
+    return same_kind(first, kind.first) || (has_aftermath && is_aftermath(kind.first.signature));
+  });
+  return chain;
+}
+
+// What ended a run that did not succeed, where its log shows no error.
+Ending ending_from_outside(const App& app, Outcome outcome, Span run) {
+  const std::string_view diagnostics = app.yarn ? std::string_view(app.yarn->diagnostics) : "";
+  return {{run.to, outcome == Outcome::Killed ? Signature::Cancelled : signature_of(diagnostics), {}, diagnostics}};
+}
+
+}  // namespace
+
+bool is_cancellation(std::string_view failure_reason) {
+  const std::string_view line = first_line(failure_reason);
+  return contains(line, "cancelled") && !contains(line, "most recent failure");
+}
+
+Failures find_failures(const App& app, const StageRuns& stages, Span run) {
+  Failures failures;
+  std::vector<Signature> signatures;
+  for (const TaskFailure& failure : app.failures) {
+    signatures.push_back(signature_of_failure(failure));
+    failures.is_memory.push_back(is_memory_failure(signatures.back()));
+  }
+  std::vector<Mishap> mishaps = collect_mishaps(app, stages, signatures);
+  failures.any_memory = first_where(mishaps, [](auto& one) { return is_memory_failure(one.signature); }) != nullptr;
+
+  std::optional<Ending> ending = last_error(app, run);
+  failures.outcome = outcome_of(app, ending);
+  const bool ended_badly = failures.outcome == Outcome::Failed || failures.outcome == Outcome::Killed;
+  const bool only_cancelled = ending && ending->mishap.signature == Signature::Cancelled;
+  if (ended_badly && (!ending || (only_cancelled && app.yarn && !app.yarn->diagnostics.empty()))) {
+    ending = ending_from_outside(app, failures.outcome, run);
+  }
+  if (!ended_badly) {
+    const Job* failed = last_job(
+        app, [](const Job& job) { return job.state == JobState::Failed && !is_cancellation(job.failure_reason); });
+    if (!ending || only_cancelled)
+      ending = failed != nullptr ? std::optional(ending_of(*failed, run.to)) : std::nullopt;
+    if (!ending && app.end) {
+      std::erase_if(mishaps, [&](auto& one) { return one.task == nullptr && one.time > run.to - kShutdown; });
+    }
+  }
+
+  if (ending) {
+    failures.chain = follow(cause_behind(*ending, mishaps), mishaps, app);
+    failures.chain->fatal_job = ending->job;
+    const bool died_of_it = failures.chain->first.signature != Signature::Cancelled;
+    if (failures.outcome == Outcome::Killed && died_of_it && !app.yarn) failures.outcome = Outcome::Failed;
+  } else if (!mishaps.empty()) {
+    failures.chain = follow(kinds_of(mishaps).front().first, mishaps, app);
+  }
+  return failures;
+}
+
+}  // namespace jobdoc::spark_analysis
