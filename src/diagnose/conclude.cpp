@@ -20,8 +20,10 @@ bool same_place(const Where& cause, const Where& symptom) {
 }
 
 // A cause never hides a symptom that is much graver than itself: then it does not explain it.
-bool accounts_for(const Candidate& cause, const Finding& symptom) {
-  const bool listed = std::find(cause.explains.begin(), cause.explains.end(), symptom.rule) != cause.explains.end();
+bool accounts_for(const Candidate& cause, const Candidate& other) {
+  const Finding& symptom = other.finding;
+  const std::string_view name = other.kind.empty() ? symptom.rule : other.kind;
+  const bool listed = std::find(cause.explains.begin(), cause.explains.end(), name) != cause.explains.end();
   return listed && same_place(cause.finding.where, symptom.where) &&
          cause.finding.severity >= std::min(symptom.severity, Severity::Moderate);
 }
@@ -49,7 +51,7 @@ void fold_symptoms(std::vector<Candidate>& candidates, std::vector<Check>& check
   for (std::size_t i = candidates.size(); i-- > 0;) {
     const Finding& symptom = candidates[i].finding;
     const auto cause = std::find_if(candidates.begin(), candidates.end(), [&](const Candidate& other) {
-      return &other != &candidates[i] && accounts_for(other, symptom);
+      return &other != &candidates[i] && accounts_for(other, candidates[i]);
     });
     if (cause == candidates.end()) continue;
     Finding& finding = cause->finding;

@@ -64,6 +64,8 @@ struct Candidate {
   Finding finding;
   // Rules whose findings at the same place are symptoms of this one.
   std::vector<std::string_view> explains;
+  // Lets others explain this one finding of a rule that has unrelated kinds.
+  std::string_view kind;
 };
 
 // What a rule concludes, for the run or for one MapReduce phase. The runner fills in the rule's id.

@@ -18,21 +18,6 @@ std::string_view up_to(std::string_view text, std::string_view stops) {
   return text.substr(0, text.find_first_of(stops));
 }
 
-// The table's own folder: without partition folders, globs or the name of one data file.
-std::string folder_of(std::string_view path) {
-  path = trim(path);
-  if (!contains(path, "/")) return {};
-  const std::size_t special = path.find_first_of("=*{");
-  const std::string_view last = path.substr(path.rfind('/') + 1);
-  if (special != std::string_view::npos) {
-    path = path.substr(0, path.rfind('/', special));
-  } else if (last.starts_with("part-")) {
-    path.remove_suffix(last.size());
-  }
-  while (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
-  return std::string(path);
-}
-
 DataName scanned(const PlanNode& scan) {
   DataName name;
   name.path = folder_of(up_to(between(scan.location, "[", "]").value_or(""), ","));
@@ -82,6 +67,20 @@ std::optional<Bytes> as_bytes(std::optional<std::int64_t> count) {
 }
 
 }  // namespace
+
+std::string folder_of(std::string_view path) {
+  path = trim(path);
+  if (!contains(path, "/")) return {};
+  const std::size_t special = path.find_first_of("=*{");
+  const std::string_view last = path.substr(path.rfind('/') + 1);
+  if (special != std::string_view::npos) {
+    path = path.substr(0, path.rfind('/', special));
+  } else if (last.starts_with("part-")) {
+    path.remove_suffix(last.size());
+  }
+  while (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
+  return std::string(path);
+}
 
 std::string DataName::label() const {
   if (!table.empty()) return table;

@@ -56,7 +56,8 @@ Resources measure_resources(const App& app, Span run, const StageRuns& stages, c
     resources.used_source = "yarn";
     if (app.yarn->vcores) resources.vcores = app.yarn->vcores;
   }
-  if (measurable) measure_waste(capacity, resources);
+  // Work that the input lacks would look like idleness.
+  if (measurable && !app.events_missing) measure_waste(capacity, resources);
   return resources;
 }
 

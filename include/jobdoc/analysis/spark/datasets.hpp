@@ -20,6 +20,8 @@ struct DataName {
   Medium medium() const;
 };
 
+// The table's own folder: without partition folders, globs or the name of one data file.
+std::string folder_of(std::string_view path);
 DataName data_name(const PlanNode& node);
 // The labels of the scans below an operator, each once.
 std::vector<std::string> tables_below(Operator top);

@@ -1,0 +1,120 @@
+#include "jobdoc/diagnose/spark_report.hpp"
+
+#include <algorithm>
+
+#include "jobdoc/diagnose/conclude.hpp"
+#include "jobdoc/diagnose/diagnose.hpp"
+#include "jobdoc/report/report_json.hpp"
+#include "jobdoc/rules/spark_rules.hpp"
+#include "jobdoc/spark/load.hpp"
+#include "profile.hpp"
+
+namespace jobdoc {
+namespace spark_profile {
+namespace {
+
+std::optional<std::string> if_known(std::string_view text) {
+  return text.empty() ? std::nullopt : std::optional<std::string>(text);
+}
+
+void identify(Report& report, const Facts& facts) {
+  const App& app = facts.app;
+  report.id = if_known(app.id);
+  report.attempt = if_known(app.attempt);
+  report.name = if_known(app.name);
+  report.user = if_known(app.user);
+  report.queue = if_known(app.yarn ? app.yarn->queue : facts.setup.given("spark.yarn.queue").value_or(""));
+  report.version = if_known(app.version);
+  if (facts.setup.platform() != Platform::Unknown) report.platform = name_of(facts.setup.platform());
+  report.started = app.start;
+  if (app.start && app.end && *app.end >= *app.start) {
+    report.duration = *app.end - *app.start;
+  } else if (facts.run.length() > 0ms) {
+    report.observed = facts.run.length();
+  }
+  report.outcome = facts.failures.outcome;
+  // Databricks never logs an application's end, so there the jobs alone decide.
+  const bool has_ended = report.outcome != Outcome::Incomplete || facts.setup.platform() == Platform::Databricks;
+  const bool all_ended =
+      std::none_of(app.jobs.begin(), app.jobs.end(), [](auto& job) { return job.state == JobState::Running; });
+  report.jobs_finished = has_ended && !app.cut_short && (all_ended || report.outcome == Outcome::Failed);
+  report.warnings = app.warnings;
+}
+
+void count(Report& report, const App& app) {
+  JobCounts& jobs = report.counts.jobs.emplace();
+  for (const Job& job : app.jobs) {
+    ++jobs.total;
+    jobs.succeeded += job.state == JobState::Succeeded ? 1 : 0;
+    jobs.failed += job.state == JobState::Failed ? 1 : 0;
+  }
+  StageCounts& stages = report.counts.stages.emplace();
+  TaskCounts& tasks = report.counts.tasks.emplace();
+  SparkTotals& totals = report.totals.emplace();
+  Nanos cpu_time{};
+  for (const Stage& stage : app.stages) {
+    stages.complete += stage.state == StageState::Complete ? 1 : 0;
+    stages.failed += stage.state == StageState::Failed ? 1 : 0;
+    stages.skipped += stage.state == StageState::Skipped ? 1 : 0;
+    tasks.succeeded += stage.counts.succeeded;
+    tasks.failed += stage.counts.failed;
+    tasks.killed += stage.counts.killed;
+    cpu_time += stage.totals.cpu_time;
+    totals.run_time += stage.totals.run_time;
+    totals.gc_time += stage.totals.gc_time;
+    totals.input += stage.totals.input;
+    totals.output += stage.totals.output;
+    totals.shuffle_read += stage.totals.shuffle_read;
+    totals.shuffle_write += stage.totals.shuffle_write;
+    totals.memory_spilled += stage.totals.memory_spilled;
+    totals.disk_spilled += stage.totals.disk_spilled;
+  }
+  if (app.has_cpu_time) totals.cpu_time = cpu_time;
+  report.counts.executors = std::count_if(app.executors.begin(), app.executors.end(), [](const Executor& executor) {
+    return executor.added && !executor.is_driver();
+  });
+}
+
+std::vector<rules::Verdict> judge(const Facts& facts, const Settings& settings, const TaskCounts& tasks) {
+  std::vector<rules::Verdict> verdicts;
+  for (const rules::SparkRule& rule : rules::spark_rules()) {
+    run_rule(rule, settings, verdicts,
+             [&](const rules::Thresholds& limits) { return std::vector{rule.check(facts, limits)}; });
+    rules::Verdict& verdict = verdicts.back();
+    if (rule.id == "spark.conf") continue;
+    verdict.weight = std::max<std::int64_t>(1, tasks.succeeded + tasks.failed + tasks.killed);
+    const bool partial = facts.app.events_missing || facts.failures.outcome == Outcome::Incomplete;
+    if (partial && verdict.check.status == Status::Clean)
+      verdict.check.reason = "in the part of the run that the input holds";
+  }
+  return verdicts;
+}
+
+}  // namespace
+}  // namespace spark_profile
+
+Report spark_report(const spark::App& app, const Settings& settings) {
+  using namespace spark_profile;
+  const Facts facts(app);
+  Report report{.engine = Engine::Spark, .resources = facts.resources, .sizing = facts.sizing};
+  identify(report, facts);
+  count(report, app);
+  conclude(report, judge(facts, settings, *report.counts.tasks), settings);
+  if (facts.run.length() > 0ms) {
+    report.time_breakdown = facts.timeline.parts;
+    report.usage = facts.timeline.usage;
+  }
+  report.stages = summarise_stages(facts, report.findings);
+  report.queries = summarise_queries(facts, report.findings);
+  report.reads = datasets_read(facts);
+  report.writes = datasets_written(facts);
+  report.settings = listed_settings(app);
+  make_publishable(report);
+  return report;
+}
+
+Report diagnose_spark(const std::string& input, const Settings& settings, io::Storage& storage) {
+  return spark_report(spark::load(input, settings, storage), settings);
+}
+
+}  // namespace jobdoc

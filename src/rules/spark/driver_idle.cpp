@@ -1,0 +1,119 @@
+#include "findings.hpp"
+
+namespace jobdoc::spark_checks {
+namespace driver_idle {
+
+struct Gap {
+  Span span;
+  const StageRun* before = nullptr;
+  const StageRun* after = nullptr;
+};
+
+std::vector<Gap> find_gaps(const Facts& facts) {
+  // Until the first executor is there, the run is starting and holds nothing.
+  Instant now = facts.run.to;
+  for (const Worker& worker : facts.capacity.workers()) now = std::min(now, worker.life.from);
+  std::vector<Gap> gaps;
+  const StageRun* before = nullptr;
+  for (const Burst& burst : facts.stages.bursts()) {
+    const auto runs = facts.stages.of(burst);
+    if (now < burst.span.from) gaps.push_back({{now, burst.span.from}, before, &runs.front()});
+    now = burst.span.to;
+    before = &*std::max_element(runs.begin(), runs.end(), [](auto& a, auto& b) { return a.span.to < b.span.to; });
+  }
+  gaps.push_back({{now, facts.run.to}, before, nullptr});
+  return gaps;
+}
+
+// The stage that tells what the driver was doing, and what that was.
+std::pair<const StageRun*, std::string> activity_in(const Gap& gap) {
+  const Instant middle = gap.span.from + gap.span.length() / 2;
+  const auto running = [&](const StageRun* run) {
+    return run != nullptr && run->query != nullptr && run->query->start <= middle && run->query->end >= middle;
+  };
+  if (running(gap.after)) return {gap.after, "planning that query, listing its files or building a broadcast"};
+  if (running(gap.before)) return {gap.before, "finishing that query: committing its files or collecting its result"};
+  return {gap.after != nullptr ? gap.after : gap.before,
+          "in the application's own code, or waiting on something outside Spark"};
+}
+
+void release_executors(const Facts& facts, Millis longest, Fix& fix) {
+  const Setup& setup = facts.setup;
+  const bool keeps_shuffles = setup.flag("spark.shuffle.service.enabled");
+  if (setup.platform() == Platform::Local || longest < 20s || (!keeps_shuffles && setup.release() < Release{3, 0}))
+    return;
+  setup.propose(fix, "spark.dynamicAllocation.enabled", "true");
+  if (!setup.dynamic_allocation()) {
+    setup.propose(fix, "spark.dynamicAllocation.maxExecutors", std::to_string(facts.capacity.peak().executors));
+  }
+  if (!keeps_shuffles) setup.propose(fix, "spark.dynamicAllocation.shuffleTracking.enabled", "true");
+  if (setup.number("spark.dynamicAllocation.minExecutors") > 1)
+    setup.propose(fix, "spark.dynamicAllocation.minExecutors", "1");
+  const std::string key = "spark.dynamicAllocation.executorIdleTimeout";
+  if (parse_duration(setup.value(key).value_or(""), 1s) > longest / 2) {
+    setup.propose(fix, key, fmt::format("{}s", std::min<std::int64_t>(60, longest / 4s)));
+  }
+  if (!fix.conf.empty()) fix.text += " If the wait must stay, release the executors during it.";
+}
+
+Verdict check(const Facts& facts, const Thresholds& limits) {
+  if (auto verdict = without_tasks(facts)) return *verdict;
+  if (facts.app.events_missing) return Verdict::no_data("missing events would look like idleness");
+  const Millis usual = from_double<Millis>(limits.number("usual_gap_seconds") * 1000);
+  const std::vector<Gap> gaps = find_gaps(facts);
+  Saving saving = facts.replay.price_wait(0ms, {facts.run.from, facts.run.from});
+  const Gap* longest = &gaps.front();
+  Millis idle{};
+  std::int64_t long_gaps = 0;
+  for (const Gap& gap : gaps) {
+    // Before the first job the session itself is starting.
+    const Millis allowed = gap.before == nullptr ? 5 * usual : usual;
+    if (gap.span.length() <= allowed) continue;
+    if (long_gaps++ == 0 || gap.span.length() > longest->span.length()) longest = &gap;
+    idle += gap.span.length();
+    add_to(saving, facts.replay.price_wait(gap.span.length() - allowed, gap.span));
+  }
+  Verdict verdict = Verdict::clean({{"idle_ms", metric(idle)},
+                                    {"gaps", metric(long_gaps)},
+                                    {"longest_gap_ms", metric(long_gaps > 0 ? longest->span.length() : 0ms)}});
+  if (long_gaps == 0) return verdict;
+
+  const auto [run, activity] = activity_in(*longest);
+  Finding finding = priced_finding(facts, limits, {run}, saving);
+  finding.title = fmt::format("no task ran for {} of {}", format_duration(idle), format_duration(facts.run.length()));
+  finding.evidence = verdict.check.metrics;
+  const std::string place =
+      fmt::format("{} stage {}{}", run == longest->after ? "before" : "after", run->stage->id, at_code(finding.where));
+  const std::string held = counted(facts.capacity.during(longest->span).front().executors, "executor");
+  if (facts.setup.is_interactive()) {
+    // A session waits for its user, so only what it holds meanwhile is a fault.
+    finding.saving.wall.reset();
+    const bool holds_cluster = facts.setup.platform() != Platform::Local && saving.memory && facts.resources.used;
+    finding.severity = holds_cluster ? limits.waste(*saving.memory, *facts.resources.used) : Severity::None;
+    finding.details.push_back(
+        fmt::format("This session or stream held {} while it waited for work, for up to {} at a time.", held,
+                    format_duration(longest->span.length())));
+    finding.fix.text = "Stop it when it is not in use.";
+  } else {
+    finding.details.push_back(fmt::format("The longest gap is {}, {}, with {} held. The driver was {}.",
+                                          format_duration(longest->span.length()), place, held, activity));
+    finding.fix.text = "Speed up that step, move it onto the executors, or do it outside the application.";
+  }
+  release_executors(facts, longest->span.length(), finding.fix);
+  verdict.add(std::move(finding), {"spark.idle-executors"});
+  return verdict;
+}
+
+}  // namespace driver_idle
+
+SparkRule driver_idle_rule() {
+  return {
+      {"spark.driver-idle", "Executors wait while only the driver works",
+       R"(The rule adds up the gaps in which no stage ran, beyond usual_gap_seconds each (five times that before the first job). Overlapping jobs leave no gap. The finding names the longest gap, the call beside it, and whether the driver was inside a query.
+
+The saving is that time, and what the executors held during it. A shell, notebook, SQL server or stream waits by design, so it is graded only by the memory that it holds meanwhile. With events missing there is no verdict.)",
+       with_waste(with_impact({{"usual_gap_seconds", {2}, "the gap that planning and committing usually leave"}}))},
+      driver_idle::check};
+}
+
+}  // namespace jobdoc::spark_checks
