@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include "comparison.hpp"
+#include "jobdoc/util/error.hpp"
+
+namespace jobdoc::diff {
+namespace {
+
+Run run_of(const Report& report) {
+  return {report.id,      report.attempt, report.name,          report.version,
+          report.started, report.outcome, report.jobs_finished, report.severity};
+}
+
+std::optional<Volume> total_volume(const Report& report) {
+  if (report.stages.costliest.empty()) return std::nullopt;
+  Volume sum = report.stages.others;
+  for (const StageSummary& stage : report.stages.costliest) add_volume(sum, stage.volume);
+  return sum;
+}
+
+std::optional<std::int64_t> most_executors(const Report& report) {
+  return report.sizing ? report.sizing->executors : report.counts.executors;
+}
+
+ResourceChanges compare_resources(const Runs& runs, std::vector<std::string>& warnings) {
+  const Resources& before = runs.before.resources;
+  const Resources& after = runs.after.resources;
+  ResourceChanges changes{{before.vcores, after.vcores},
+                          {before.used, after.used},
+                          {before.wasted, after.wasted},
+                          {before.cost, after.cost},
+                          after.currency ? after.currency : before.currency,
+                          {most_executors(runs.before), most_executors(runs.after)}};
+  if (changes.cost.known() && before.currency != after.currency) {
+    changes.cost.before.reset();
+    warnings.emplace_back("the runs are priced in different currencies, so their costs are not compared");
+  }
+  if (before.used_source && after.used_source && before.used_source != after.used_source) {
+    warnings.push_back(fmt::format("memory use was measured from {} before and from {} after, which count differently",
+                                   *before.used_source, *after.used_source));
+  }
+  return changes;
+}
+
+void warn_of_gaps(std::string_view side, const Report& report, std::vector<std::string>& warnings) {
+  if (!report.duration) warnings.push_back(fmt::format("{}: the run has no end, so its figures are partial", side));
+  if (report.engine == Engine::MapReduce && report.settings.empty()) {
+    warnings.push_back(fmt::format("{}: the job's settings are unknown, so settings are not compared", side));
+  }
+  for (const std::string& warning : report.warnings) warnings.push_back(fmt::format("{}: {}", side, warning));
+}
+
+bool share_no_stage(const Runs& runs, const std::vector<StageChange>& stages) {
+  return !runs.before.stages.costliest.empty() && !runs.after.stages.costliest.empty() &&
+         std::none_of(stages.begin(), stages.end(), [](const StageChange& stage) { return stage.group.known(); });
+}
+
+}  // namespace
+
+Diff compare(const Report& before, const Report& after) {
+  if (before.engine != after.engine) {
+    throw InputError(
+        fmt::format("a {} run cannot be compared with a {} run", name_of(before.engine), name_of(after.engine)),
+        "give two runs of the same job");
+  }
+  const Runs runs{before, after};
+  Diff diff{after.engine, run_of(before), run_of(after), {before.duration, after.duration}};
+  warn_of_gaps("before", before, diff.warnings);
+  warn_of_gaps("after", after, diff.warnings);
+  diff.resources = compare_resources(runs, diff.warnings);
+  diff.volume = {total_volume(before), total_volume(after)};
+  diff.queries = compare_queries(runs);
+  diff.stages = compare_stages(runs, diff.queries);
+  if (share_no_stage(runs, diff.stages))
+    diff.warnings.emplace_back("the runs have no stage in common: are they the same job?");
+  if (diff.duration.known()) {
+    diff.elsewhere = *after.duration - *before.duration;
+    for (const StageChange& stage : diff.stages) *diff.elsewhere -= stage.time;
+  }
+  diff.settings = compare_settings(runs);
+  diff.findings = compare_findings(runs, diff.stages);
+  diff.reasons = explain(runs, diff);
+  return diff;
+}
+
+}  // namespace jobdoc::diff

@@ -1,0 +1,69 @@
+#include <tuple>
+
+#include "comparison.hpp"
+
+namespace jobdoc::diff {
+namespace {
+
+bool holds_stage(const std::optional<StageGroup>& group, const Where& where) {
+  return group && !where.stages.empty() && std::count(group->ids.begin(), group->ids.end(), where.stages.front()) > 0;
+}
+
+const Check* check_behind(const Finding& finding, const Report& report) {
+  for (const Check& check : report.checks) {
+    if (check.rule == finding.rule && (!check.phase || check.phase == finding.where.phase)) return &check;
+  }
+  return nullptr;
+}
+
+// A problem that the other run has as a symptom of another is neither new nor gone.
+std::optional<Severity> severity_as_symptom(const Check* check) {
+  return check != nullptr && check->status == Status::Found && check->explained_by ? check->severity : std::nullopt;
+}
+
+Trend trend_of(const Change<Severity>& severity, const Check* later_check, const Report& after) {
+  if (!severity.before) return Trend::New;
+  if (!severity.after) {
+    // A run that stopped early may never have reached the problem.
+    const bool judged = later_check != nullptr && later_check->status != Status::NoData &&
+                        later_check->reason != "switched off" && after.jobs_finished &&
+                        after.outcome != Outcome::Failed && after.outcome != Outcome::Killed;
+    return judged ? Trend::Resolved : Trend::Unchecked;
+  }
+  if (!severity.changed()) return Trend::Same;
+  return severity.after > severity.before ? Trend::Worse : Trend::Better;
+}
+
+}  // namespace
+
+std::vector<FindingChange> compare_findings(const Runs& runs, const std::vector<StageChange>& stages) {
+  const auto& before = runs.before.findings;
+  const auto& after = runs.after.findings;
+  const auto likeness = [&](std::size_t b, std::size_t a) {
+    const Finding& x = before[b];
+    const Finding& y = after[a];
+    if (x.rule != y.rule || x.where.phase != y.where.phase || x.cause != y.cause) return 0.0;
+    const bool same_stage = std::any_of(stages.begin(), stages.end(), [&](const StageChange& stage) {
+      return holds_stage(stage.group.before, x.where) && holds_stage(stage.group.after, y.where);
+    });
+    return 1.0 + (same_stage ? 2 : 0) + (x.where.table == y.where.table ? 1 : 0);
+  };
+
+  std::vector<FindingChange> changes;
+  for (const Match& match : match_by(before.size(), after.size(), likeness)) {
+    const Finding& finding = match.after ? after[*match.after] : before[*match.before];
+    const Check* later_check = check_behind(finding, runs.after);
+    const Change<Severity> severity{
+        match.before ? before[*match.before].severity : severity_as_symptom(check_behind(finding, runs.before)),
+        match.after ? finding.severity : severity_as_symptom(later_check)};
+    changes.push_back({finding.rule, trend_of(severity, later_check, runs.after), severity, finding.title,
+                       finding.where, finding.silenced});
+  }
+  std::stable_sort(changes.begin(), changes.end(), [](const FindingChange& x, const FindingChange& y) {
+    return std::tuple(x.trend, std::max(y.severity.before, y.severity.after)) <
+           std::tuple(y.trend, std::max(x.severity.before, x.severity.after));
+  });
+  return changes;
+}
+
+}  // namespace jobdoc::diff

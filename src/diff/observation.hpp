@@ -1,0 +1,70 @@
+#pragma once
+
+// Each difference between two runs is an observation. One that can bring about another, in the same stages, takes it as
+// its effect; those that nothing explains are the reasons.
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "comparison.hpp"
+
+namespace jobdoc::diff {
+
+// What a difference is about.
+enum class Aspect : std::uint8_t {
+  None,
+  Cores,
+  DataSize,
+  FilesRead,
+  FilesWritten,
+  JoinMethod,
+  SkewHandling,
+  PlanShape,
+  StageSet,
+  TaskCount,
+  Skew,
+  Spill,
+  Gc,
+  Memory,
+  Shuffle,
+  Retries,
+  TaskSpeed,
+  Waiting,
+  Driver
+};
+using Aspects = std::set<Aspect>;
+
+struct Observation {
+  ReasonKind kind = ReasonKind::Stages;
+  Aspect aspect = Aspect::None;
+  std::string text;
+  Aspects drives;
+  // Its stages, as indexes into Diff::stages, each with the part of its change that this explains. An observation
+  // without stages is about the whole run.
+  std::map<std::size_t, Millis> stages;
+  Millis outside{};  // What it adds to the time between stages.
+};
+using Observations = std::vector<Observation>;
+
+struct Scene {
+  const Runs& runs;
+  const Diff& diff;
+  Millis noise;  // A smaller change in time says nothing.
+};
+
+// Listed with causes before their effects, which is the order in which they must be called.
+void observe_setup(const Scene& scene, Observations& seen);
+void observe_data(const Scene& scene, Observations& seen);
+void observe_plans(const Scene& scene, Observations& seen);
+void observe_output(const Scene& scene, Observations& seen);
+void observe_stages(const Scene& scene, Observations& seen);
+void observe_outside(const Scene& scene, Observations& seen);
+void observe_findings(const Scene& scene, Observations& seen);
+
+// As much of a stage's change as an estimate can account for: none when they point different ways.
+inline Millis explained_part(const StageChange& stage, Millis estimate) {
+  return std::clamp(estimate, std::min(stage.time, 0ms), std::max(stage.time, 0ms));
+}
+
+}  // namespace jobdoc::diff

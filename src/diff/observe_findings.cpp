@@ -1,0 +1,58 @@
+#include <fmt/core.h>
+
+#include "observation.hpp"
+
+namespace jobdoc::diff {
+namespace {
+
+Aspect aspect_of_rule(std::string_view rule) {
+  using enum Aspect;
+  static const std::map<std::string_view, Aspect> kAspects{{"skew", Skew},
+                                                           {"straggler", Skew},
+                                                           {"speculation", Skew},
+                                                           {"spill", Spill},
+                                                           {"gc", Gc},
+                                                           {"memory", Memory},
+                                                           {"tiny-tasks", TaskCount},
+                                                           {"low-parallelism", TaskCount},
+                                                           {"time", TaskCount},
+                                                           {"speed", TaskSpeed},
+                                                           {"shuffle", Shuffle},
+                                                           {"driver-idle", Driver},
+                                                           {"idle-executors", Cores},
+                                                           {"waiting", Waiting},
+                                                           {"small-files-read", FilesRead},
+                                                           {"small-files-write", FilesWritten},
+                                                           {"missed-broadcast", JoinMethod},
+                                                           {"large-broadcast", JoinMethod},
+                                                           {"large-scan", DataSize},
+                                                           {"recomputation", PlanShape},
+                                                           {"python-udf", PlanShape},
+                                                           {"failure", Retries},
+                                                           {"exception", Retries}};
+  const auto found = kAspects.find(rule.substr(rule.find('.') + 1));
+  return found == kAspects.end() ? None : found->second;
+}
+
+}  // namespace
+
+void observe_findings(const Scene& scene, Observations& seen) {
+  for (const FindingChange& finding : scene.diff.findings) {
+    if (finding.trend != Trend::New && finding.trend != Trend::Resolved) continue;
+    const bool is_new = finding.trend == Trend::New;
+    Observation observation{ReasonKind::Finding, aspect_of_rule(finding.rule),
+                            fmt::format("{} {}: {}", finding.rule, is_new ? "is new" : "is resolved", finding.title)};
+    std::vector<std::int64_t> ids = finding.where.stages;
+    if (finding.where.phase) ids = {static_cast<std::int64_t>(*finding.where.phase)};
+    for (std::size_t i = 0; i < scene.diff.stages.size(); ++i) {
+      const StageChange& stage = scene.diff.stages[i];
+      const auto& group = is_new ? stage.group.after : stage.group.before;
+      if (group && std::find_first_of(ids.begin(), ids.end(), group->ids.begin(), group->ids.end()) != ids.end()) {
+        observation.stages[i] = 0ms;
+      }
+    }
+    seen.push_back(std::move(observation));
+  }
+}
+
+}  // namespace jobdoc::diff

@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include "jobdoc/util/text.hpp"
+#include "observation.hpp"
+#include "operators.hpp"
+
+namespace jobdoc::diff {
+namespace {
+
+using OperatorsByRole = std::map<Role, std::set<std::string>>;
+
+OperatorsByRole by_role(const QuerySummary& query, const std::vector<std::int64_t>& ids) {
+  OperatorsByRole roles;
+  for (const std::int64_t id : ids) {
+    const PlanOperator& node = *find_by_id(query.plan, id);
+    roles[role_of(node)].insert(operator_label(node));
+  }
+  return roles;
+}
+
+std::string in_words(const std::set<std::string>& labels) {
+  const auto with_article = [](const std::string& label) {
+    return (contains("AEIOU", label.substr(0, 1)) ? "an " : "a ") + label;
+  };
+  const std::string first = with_article(*labels.begin());
+  if (labels.size() == 1) return first;
+  if (labels.size() == 2) return first + " and " + with_article(*labels.rbegin());
+  return fmt::format("{} and {} more", first, labels.size() - 1);
+}
+
+bool splits_skew(const std::set<std::string>& joins) {
+  return std::any_of(joins.begin(), joins.end(), [](const std::string& join) { return contains(join, "skew=true"); });
+}
+
+// The weightiest change in a plan. The shuffles that come and go with a join method are not news.
+std::pair<Aspect, std::string> describe_plan(OperatorsByRole gone, OperatorsByRole come) {
+  const auto first = [](const OperatorsByRole& roles) { return roles.empty() ? Role::Minor : roles.begin()->first; };
+  const Role role = std::min(first(gone), first(come));
+  const std::set<std::string>& removed = gone[role];
+  const std::set<std::string>& added = come[role];
+  if (role == Role::Cache) {
+    return {Aspect::PlanShape,
+            added.empty() ? "data that was cached is computed anew" : "data is now read from a cache"};
+  }
+  if (removed.empty()) return {Aspect::PlanShape, in_words(added) + (added.size() == 1 ? " was added" : " were added")};
+  if (added.empty()) return {Aspect::PlanShape, in_words(removed) + (removed.size() == 1 ? " is gone" : " are gone")};
+  if (splits_skew(removed) != splits_skew(added) && removed.begin()->substr(0, 9) == added.begin()->substr(0, 9)) {
+    return {Aspect::SkewHandling,
+            fmt::format("the join {} splits its skewed partitions", splits_skew(added) ? "now" : "no longer")};
+  }
+  return {role == Role::Join ? Aspect::JoinMethod : Aspect::PlanShape,
+          in_words(removed) + " became " + in_words(added)};
+}
+
+std::map<std::size_t, Millis> stages_of(const Diff& diff, const std::vector<const QueryChange*>& queries) {
+  std::map<std::size_t, Millis> found;
+  for (std::size_t i = 0; i < diff.stages.size(); ++i) {
+    const Change<StageGroup>& group = diff.stages[i].group;
+    for (const QueryChange* query : queries) {
+      const auto& [sql, id] =
+          group.after ? std::pair(group.after->sql, query->id.after) : std::pair(group.before->sql, query->id.before);
+      if (sql && sql == id) found[i] = diff.stages[i].time;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+void observe_plans(const Scene& scene, Observations& seen) {
+  using enum Aspect;
+  std::map<std::pair<Aspect, std::string>, std::vector<const QueryChange*>> alike;
+  for (const QueryChange& query : scene.diff.queries) {
+    if (query.removed.empty() && query.added.empty()) continue;
+    alike[describe_plan(by_role(*find_by_id(scene.runs.before.queries, query.id.before), query.removed),
+                        by_role(*find_by_id(scene.runs.after.queries, query.id.after), query.added))]
+        .push_back(&query);
+  }
+  for (const auto& [change, queries] : alike) {
+    const std::string whose = queries.size() == 1 ? fmt::format("the plan of SQL {}", *queries[0]->id.after)
+                                                  : fmt::format("the plans of {} queries", queries.size());
+    seen.push_back({ReasonKind::Plan,
+                    change.first,
+                    fmt::format("{} changed: {}", whose, change.second),
+                    {PlanShape, StageSet, TaskCount, Skew, Spill, Gc, Shuffle, TaskSpeed, FilesWritten},
+                    stages_of(scene.diff, queries)});
+  }
+}
+
+}  // namespace jobdoc::diff

@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "comparison.hpp"
+
+namespace jobdoc::diff {
+namespace {
+
+struct NamedGroup {
+  std::string name;
+  std::string fingerprint;
+  StageGroup group;
+  Millis longest{-1};
+};
+
+// Time in which stages overlap goes to each by the cores that it kept busy. Reducers only wait while maps run.
+std::vector<Millis> shares_of_run(const Report& report) {
+  const auto& stages = report.stages.costliest;
+  std::vector<Millis> edges;
+  for (const StageSummary& stage : stages) edges.insert(edges.end(), {stage.offset, stage.offset + stage.wall});
+  std::sort(edges.begin(), edges.end());
+
+  std::vector<double> shares(stages.size());
+  std::vector<double> weights(stages.size());
+  for (std::size_t edge = 1; edge < edges.size(); ++edge) {
+    double total = 0;
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+      const StageSummary& stage = stages[i];
+      const bool runs = stage.offset <= edges[edge - 1] && stage.offset + stage.wall >= edges[edge];
+      const bool waits = report.engine == Engine::MapReduce && total > 0;
+      weights[i] = runs && !waits ? std::max(ratio(stage.volume.task_time, stage.wall), 0.01) : 0;
+      total += weights[i];
+    }
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+      shares[i] += as_double(edges[edge] - edges[edge - 1]) * ratio(weights[i], total);
+    }
+  }
+  std::vector<Millis> rounded(shares.size());
+  std::transform(shares.begin(), shares.end(), rounded.begin(), from_double<Millis>);
+  return rounded;
+}
+
+std::vector<NamedGroup> group_stages(const Report& report) {
+  const std::vector<Millis> shares = shares_of_run(report);
+  std::vector<NamedGroup> groups;
+  std::map<std::pair<std::string, std::optional<std::int64_t>>, std::size_t> places;
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    const StageSummary& stage = report.stages.costliest[i];
+    const auto [place, is_new] = places.try_emplace({stage.fingerprint, stage.sql}, groups.size());
+    if (is_new) groups.push_back({stage.name, stage.fingerprint, {.sql = stage.sql}});
+    NamedGroup& named = groups[place->second];
+    StageGroup& group = named.group;
+    group.ids.push_back(stage.id);
+    group.wall += stage.wall;
+    group.share += shares[i];
+    group.failed_tasks += stage.failed_tasks;
+    add_volume(group.volume, stage.volume);
+    if (stage.wall > named.longest && stage.task_times.size() == kSummaryPercentiles.size()) {
+      named.longest = stage.wall;
+      group.median_task = stage.task_times[stage.task_times.size() / 2];
+      group.slowest_task = stage.task_times.back();
+    }
+  }
+  return groups;
+}
+
+// How alike two stages look from the data that went through them; 0 when they read from different kinds of source.
+double flow_likeness(const Volume& a, const Volume& b) {
+  const auto both_or_neither = [](Bytes x, Bytes y) { return (x > Bytes()) == (y > Bytes()); };
+  if (!both_or_neither(a.input, b.input) || !both_or_neither(a.shuffle_read, b.shuffle_read)) return 0;
+  return (1 + closeness(a.input_records, b.input_records) + closeness(a.input, b.input) +
+          closeness(a.shuffle_read, b.shuffle_read) + closeness(a.shuffle_write, b.shuffle_write) +
+          closeness(a.output, b.output)) /
+         6;
+}
+
+}  // namespace
+
+void add_volume(Volume& sum, const Volume& part) {
+  sum.tasks += part.tasks;
+  sum.task_time += part.task_time;
+  sum.cpu_time += part.cpu_time;
+  sum.gc_time += part.gc_time;
+  sum.input += part.input;
+  sum.input_records += part.input_records;
+  sum.shuffle_read += part.shuffle_read;
+  sum.shuffle_write += part.shuffle_write;
+  sum.output += part.output;
+  sum.spilled += part.spilled;
+}
+
+std::vector<StageChange> compare_stages(const Runs& runs, const std::vector<QueryChange>& queries) {
+  const std::vector<NamedGroup> before = group_stages(runs.before);
+  const std::vector<NamedGroup> after = group_stages(runs.after);
+  std::map<std::int64_t, std::int64_t> later_query;
+  std::map<std::int64_t, std::int64_t> earlier_query;
+  for (const QueryChange& query : queries) {
+    if (!query.id.known()) continue;
+    later_query[*query.id.before] = *query.id.after;
+    earlier_query[*query.id.after] = *query.id.before;
+  }
+  const auto likeness = [&](std::size_t b, std::size_t a) {
+    const NamedGroup& x = before[b];
+    const NamedGroup& y = after[a];
+    if (runs.before.engine == Engine::MapReduce) return x.group.ids == y.group.ids ? 1.0 : 0.0;
+    const auto partner = later_query.find(x.group.sql.value_or(-1));
+    const bool same_query = partner != later_query.end() && partner->second == y.group.sql;
+    const bool unpaired = partner == later_query.end() && !earlier_query.contains(y.group.sql.value_or(-1));
+    if (!same_query && !unpaired) return 0.0;
+    const double flow = flow_likeness(x.group.volume, y.group.volume);
+    if (x.fingerprint == y.fingerprint) return 2 + flow + (x.name == y.name ? 0.5 : 0);
+    // An edit moves lines and a new plan moves operators, but the same data still flows through the stage.
+    return same_query || (!x.group.sql && !y.group.sql && without_digits(x.name) == without_digits(y.name)) ? flow : 0;
+  };
+
+  std::vector<StageChange> changes;
+  for (const Match& match : match_by(before.size(), after.size(), likeness)) {
+    StageChange& change = changes.emplace_back();
+    if (match.before) {
+      const NamedGroup& named = before[*match.before];
+      change = {named.name, {named.group, {}}, -named.group.share};
+    }
+    if (match.after) {
+      const NamedGroup& named = after[*match.after];
+      change.name = named.name;
+      change.group.after = named.group;
+      change.time += named.group.share;
+    }
+  }
+  // A report keeps only its costliest stages, so one without a partner may just be in the other's remainder.
+  std::erase_if(changes, [&](const StageChange& change) {
+    if (change.group.known()) return false;
+    const StageSummaries& other = (change.group.before ? runs.after : runs.before).stages;
+    const StageGroup& group = change.group.before ? *change.group.before : *change.group.after;
+    const auto cheaper = [&](const StageSummary& stage) { return 2 * stage.volume.task_time < group.volume.task_time; };
+    return other.other_stages > 0 && std::none_of(other.costliest.begin(), other.costliest.end(), cheaper);
+  });
+  std::stable_sort(changes.begin(), changes.end(),
+                   [](const StageChange& x, const StageChange& y) { return abs(x.time) > abs(y.time); });
+  return changes;
+}
+
+std::string stage_label(Engine engine, const StageChange& stage) {
+  const auto& ids = (stage.group.after ? stage.group.after : stage.group.before)->ids;
+  if (engine == Engine::MapReduce) return ids.front() == 0 ? "the map phase" : "the reduce phase";
+  const std::string_view which = stage.group.after ? "" : "former ";
+  if (ids.size() == 1) return fmt::format("{}stage {}", which, ids[0]);
+  if (ids.size() == 2) return fmt::format("{}stages {} and {}", which, ids[0], ids[1]);
+  return fmt::format("{}stage {} and {} like it", which, ids[0], ids.size() - 1);
+}
+
+}  // namespace jobdoc::diff
