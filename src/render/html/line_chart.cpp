@@ -1,0 +1,150 @@
+#include "svg.hpp"
+
+namespace jobdoc::render {
+namespace {
+
+// Draws a chart from the top down: the lanes of intervals, the plot, and the x axis.
+class LinePlot {
+ public:
+  explicit LinePlot(const LineChart& chart) : chart_(chart) {}
+
+  Html draw() {
+    const Html lanes = draw_intervals();
+    Html shapes = draw_axes() + lanes;
+    Html legend;
+    for (const Series& series : chart_.series) {
+      shapes += draw_series(series);
+      if (!series.label.empty()) legend += svg::legend_entry(series.hue, series.label);
+    }
+    bool above = true;
+    for (const Marker& marker : chart_.markers) {
+      shapes += draw_marker(marker, above);
+      above = !above;
+    }
+    const double height = bottom() + (chart_.x.title.empty() ? 22 : 40);
+    return styled("figure", "plot",
+                  svg::canvas(chart_.description, height, shapes) + styled("figcaption", "legend", legend));
+  }
+
+ private:
+  static constexpr double kPathWidth = 1000;
+  static constexpr double kTitleRoom = 24;
+  static constexpr std::size_t kMostLanes = 24;
+  static constexpr std::size_t kMostLabelledLanes = 10;
+
+  double x_of(double x) const { return std::clamp(ratio(x, chart_.x.most), 0.0, 1.0); }
+  double y_of(double y) const { return bottom() - std::clamp(ratio(y, chart_.y.most), 0.0, 1.0) * chart_.height; }
+  double bottom() const { return top_ + chart_.height; }
+
+  Html draw_intervals() {
+    std::vector<Interval> intervals = chart_.intervals;
+    std::stable_sort(intervals.begin(), intervals.end(), [](const auto& a, const auto& b) { return a.from < b.from; });
+    std::vector<double> lane_ends;
+    std::vector<double> lanes;
+    for (const Interval& interval : intervals) {
+      auto lane = std::find_if(lane_ends.begin(), lane_ends.end(), [&](double end) { return end <= interval.from; });
+      if (lane == lane_ends.end()) {
+        lane = lane_ends.size() < kMostLanes ? lane_ends.insert(lane, 0)
+                                             : std::min_element(lane_ends.begin(), lane_ends.end());
+      }
+      *lane = std::max(*lane, interval.to);
+      lanes.push_back(as_double(lane - lane_ends.begin()));
+    }
+    const bool labelled = lane_ends.size() <= kMostLabelledLanes;
+    const double pitch = labelled ? 24 : 10;
+    Html shapes;
+    for (std::size_t i = 0; i < intervals.size(); ++i) {
+      const Interval& interval = intervals[i];
+      const double from = x_of(interval.from);
+      const double to = std::max(x_of(interval.to) - 0.001, from + 0.002);
+      shapes += svg::box(from, to, lanes[i] * pitch, pitch - 3, svg::paint(interval.hue), svg::tip(interval.tip));
+      // A letter takes about 0.8% of a wide page, and three times that of a phone's.
+      const double room = (to - from) / (0.008 * as_double(interval.label.size() + 1));
+      if (labelled && room >= 1) {
+        shapes += svg::label((from + to) / 2, lanes[i] * pitch + 15, "middle", interval.label,
+                             room < 3 ? "inside small" : "inside");
+      }
+    }
+    top_ += as_double(lane_ends.size()) * pitch;
+    return shapes;
+  }
+
+  static Html grid_line(double x1, double y1, double x2, double y2) {
+    return element("line", {{"x1", svg::across(x1)},
+                            {"y1", svg::pixels(y1)},
+                            {"x2", svg::across(x2)},
+                            {"y2", svg::pixels(y2)},
+                            {"class", "grid"}});
+  }
+
+  Html draw_axes() const {
+    Html shapes = svg::label(0, top_ - 10, "end", chart_.y.title, {}, -8);
+    for (const Axis::Tick& tick : chart_.y.ticks) {
+      shapes +=
+          grid_line(0, y_of(tick.at), 1, y_of(tick.at)) + svg::label(0, y_of(tick.at) + 4, "end", tick.label, {}, -8);
+    }
+    bool minor = false;
+    for (const Axis::Tick& tick : chart_.x.ticks) {
+      shapes += grid_line(x_of(tick.at), chart_.intervals.empty() ? top_ : 0, x_of(tick.at), bottom());
+      shapes += svg::label(x_of(tick.at), bottom() + 17, "middle", tick.label, minor ? "minor" : "");
+      minor = !minor && chart_.x.ticks.size() > 4;
+    }
+    return shapes + svg::label(0.5, bottom() + 35, "middle", chart_.x.title);
+  }
+
+  Html dot(const Point& point, Hue hue, int radius) const {
+    return element("circle",
+                   {{"cx", svg::across(x_of(point.x))},
+                    {"cy", svg::pixels(y_of(point.y))},
+                    {"r", svg::pixels(radius)},
+                    {"class", svg::paint(hue)}},
+                   svg::tip(point.tip));
+  }
+
+  Html draw_series(const Series& series) const {
+    if (series.points.empty()) return {};
+    std::string path;
+    Html dots;
+    for (const Point& point : series.points) {
+      const double x = x_of(point.x) * kPathWidth;
+      path += path.empty() || series.shape == Shape::Line
+                  ? fmt::format("{}{:.1f} {:.1f}", path.empty() ? 'M' : 'L', x, y_of(point.y))
+                  : fmt::format("H{:.1f}V{:.1f}", x, y_of(point.y));
+      if (series.shape == Shape::Line && !point.tip.empty()) dots += dot(point, series.hue, 4);
+    }
+    const bool filled = series.shape == Shape::Area;
+    if (filled) path += fmt::format("V{:.1f}H{:.1f}Z", bottom(), x_of(series.points.front().x) * kPathWidth);
+    return element("svg",
+                   {{"viewBox", fmt::format("0 0 {:.0f} {:.0f}", kPathWidth, bottom())},
+                    {"height", svg::pixels(bottom())},
+                    {"preserveAspectRatio", "none"},
+                    {"class", "stretched"}},
+                   element("path", {{"d", path}, {"class", svg::paint(series.hue) + (filled ? "" : " stroke")}})) +
+           dots;
+  }
+
+  Html draw_marker(const Marker& marker, bool above) const {
+    const double x = x_of(marker.point.x);
+    const char* anchor = x < 0.2 ? "start" : x > 0.8 ? "end" : "middle";
+    return dot(marker.point, marker.hue, 7) +
+           svg::label(x, y_of(marker.point.y) + (above ? -13 : 22), anchor, marker.label, "mark");
+  }
+
+  const LineChart& chart_;
+  double top_ = kTitleRoom;
+};
+
+}  // namespace
+
+std::vector<Point> stepped(const std::vector<double>& values, double step) {
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (i == 0 || values[i] != values[i - 1]) points.push_back({as_double(i) * step, values[i]});
+  }
+  if (!values.empty()) points.push_back({as_double(values.size()) * step, values.back()});
+  return points;
+}
+
+Html line_chart(const LineChart& chart) { return LinePlot(chart).draw(); }
+
+}  // namespace jobdoc::render

@@ -1,0 +1,105 @@
+R"css(
+:root { color-scheme: light dark;
+  --page: #f5f6f8; --card: #fff; --ink: #1a2230; --muted: #5b6678; --line: #e0e4ea; --well: #f1f3f6; --link: #1f5fd0;
+  --on-color: #fff; --blue: #3572dc; --teal: #0e8f93; --violet: #7e5bd6; --amber: #dda11b; --orange: #e06a1b;
+  --red: #d6334a; --green: #23955a; --pink: #cc4f9a; --grey: #8793a5; --faint: #cfd8e6;
+  --good: #16794a; --low: #2b62c4; --moderate: #936300; --severe: #bd4c08; --critical: #c4213a }
+@media screen and (prefers-color-scheme: dark) { :root {
+  --page: #0f131a; --card: #181e28; --ink: #e4e9f1; --muted: #97a3b6; --line: #2a3342; --well: #202835; --link: #7fb0ff;
+  --on-color: #0f131a; --blue: #5c97f7; --teal: #35bdbf; --violet: #a68bf2; --amber: #e9b840; --orange: #f58c47;
+  --red: #f7667a; --green: #48c184; --pink: #e87dbb; --grey: #7b889c; --faint: #364358;
+  --good: #56cf92; --low: #7fb0ff; --moderate: #e9b840; --severe: #f99a5c; --critical: #ff7d8e } }
+
+* { box-sizing: border-box }
+body { margin: 0; background: var(--page); color: var(--ink); overflow-wrap: anywhere; print-color-adjust: exact;
+  font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif }
+main, footer { max-width: 1080px; margin: 0 auto; padding: 28px 24px 0 }
+footer { padding-bottom: 32px; color: var(--muted); font-size: 13px }
+h1 { margin: 0 0 4px; font-size: 28px; line-height: 1.25; letter-spacing: -.015em }
+h2 { margin: 30px 0 10px; font-size: 18px }
+h3 { margin: 14px 0 6px; font-size: 15px }
+p, ul, ol, dl { margin: 8px 0 }
+li { margin: 4px 0 }
+a { color: var(--link); text-decoration: none }
+a:hover { text-decoration: underline }
+small { font-size: 13px; font-weight: 400; color: var(--muted) }
+code { font: .88em ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace }
+pre { margin: 8px 0; padding: 9px 12px; overflow-x: auto; border: 1px solid var(--line); border-radius: 6px;
+  background: var(--well) }
+dl { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 3px 20px }
+dt { color: var(--muted) }
+dd { margin: 0 }
+article + article, nav + article { margin-top: 44px; padding-top: 32px; border-top: 2px solid var(--line) }
+
+.muted { --tone: var(--muted) } .good { --tone: var(--good) } .low { --tone: var(--low) }
+.moderate { --tone: var(--moderate) } .severe { --tone: var(--severe) } .critical { --tone: var(--critical) }
+span.muted, p.muted, strong[class] { color: var(--tone) }
+.badge { padding: 2px 9px; border-radius: 99px; background: var(--tone); color: var(--on-color); white-space: nowrap;
+  font-size: 11.5px; font-weight: 700; letter-spacing: .04em; text-transform: uppercase }
+.row { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 12px; margin: 6px 0 }
+.row .end { margin-left: auto }
+.pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); gap: 8px 32px }
+.pair > * { min-width: 0 }
+
+.card, .tile, .table { border: 1px solid var(--line); border-radius: 10px; background: var(--card) }
+.card { margin: 10px 0; padding: 16px 20px; scroll-margin: 48px; break-inside: avoid }
+.card > :first-child { margin-top: 0 } .card > :last-child { margin-bottom: 0 }
+.card:target { outline: 2px solid var(--link) }
+.card.toned { border-left: 4px solid var(--tone) }
+.card.toned h3 { margin-top: 6px; font-size: 17px; line-height: 1.35 }
+details.card { padding-block: 11px }
+summary { cursor: pointer; font-weight: 600 }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); gap: 10px; margin: 18px 0 10px }
+.tile { padding: 10px 14px }
+.tile > * { display: block }
+.tile > b { font-size: 21px; line-height: 1.35; font-weight: 650 }
+
+.table { margin: 10px 0; overflow-x: auto }
+.card .table { border: 0; border-radius: 0; margin-inline: -10px }
+table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
+th, td { padding: 6px 10px; text-align: left; vertical-align: baseline; white-space: nowrap }
+th { color: var(--muted); font-size: 12.5px; font-weight: 600 }
+td { border-top: 1px solid var(--line) }
+.number { text-align: right }
+td.wide { min-width: 200px; white-space: normal }
+
+.c0 { --c: var(--blue) } .c1 { --c: var(--teal) } .c2 { --c: var(--violet) } .c3 { --c: var(--amber) }
+.c4 { --c: var(--orange) } .c5 { --c: var(--red) } .c6 { --c: var(--green) } .c7 { --c: var(--pink) }
+.c8 { --c: var(--grey) } .c9 { --c: var(--faint) }
+figure { margin: 10px 0 }
+svg { fill: var(--c); font-size: 12px }
+figure > svg { display: block; overflow: visible }
+svg [class^=c] { fill: var(--c) }
+svg text { fill: var(--muted) }
+svg .value, svg .mark { fill: var(--ink); font-weight: 600 }
+svg .mark { paint-order: stroke; stroke: var(--card); stroke-width: 4px; stroke-linejoin: round }
+svg .inside { fill: var(--on-color); font-weight: 600; pointer-events: none }
+svg .grid { stroke: var(--line) }
+svg .stretched { overflow: visible }
+svg .stroke { fill: none; stroke: var(--c); stroke-width: 2; stroke-linejoin: round; vector-effect: non-scaling-stroke }
+svg circle, svg .parted { stroke: var(--card); stroke-width: 1.5 }
+.plot { padding: 0 14px 0 56px }
+.legend { display: flex; flex-wrap: wrap; gap: 2px 20px; margin: 8px 0 0; font-size: 13.5px }
+.legend i { display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 3px; background: var(--c) }
+.meter { width: 100%; min-width: 90px }
+
+.plan { overflow-x: auto; font-size: 13.5px }
+.branch { margin: 3px 0 5px 14px; padding-left: 6px; border-left: 2px solid var(--faint) }
+.operator { display: flex; align-items: baseline; gap: 10px; min-width: 250px; padding: 2px 8px; border-radius: 5px;
+  white-space: nowrap }
+.operator code { flex: 1; overflow: hidden; color: var(--muted); text-overflow: ellipsis }
+.operator small { margin-left: auto }
+.operator.marked { flex-wrap: wrap; margin: 3px 1px; padding-block: 4px; background: var(--well);
+  outline: 1.5px solid var(--tone) }
+.operator.marked code { flex-basis: 100%; order: 1; white-space: normal }
+
+@media (max-width: 600px) {
+  main, footer { padding-inline: 12px }
+  h1 { font-size: 23px }
+  .card { padding-inline: 13px }
+  .row .end { margin-left: 0 }
+  .columns { font-size: 10px }
+  .plot { padding-left: 44px }
+  svg .minor, svg .inside.small { display: none }
+  .branch { margin-left: 6px; padding-left: 0 } }
+)css"
