@@ -78,7 +78,7 @@ Diff compare(const Report& before, const Report& after) {
     for (const StageChange& stage : diff.stages) *diff.elsewhere -= stage.time;
   }
   diff.settings = compare_settings(runs);
-  diff.findings = compare_findings(runs, diff.stages);
+  diff.findings = compare_findings(runs, diff);
   diff.reasons = explain(runs, diff);
   return diff;
 }

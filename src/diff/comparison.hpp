@@ -25,7 +25,7 @@ std::vector<Match> match_by(std::size_t before_count, std::size_t after_count,
 std::vector<QueryChange> compare_queries(const Runs& runs);
 std::vector<StageChange> compare_stages(const Runs& runs, const std::vector<QueryChange>& queries);
 std::vector<SettingChange> compare_settings(const Runs& runs);
-std::vector<FindingChange> compare_findings(const Runs& runs, const std::vector<StageChange>& stages);
+std::vector<FindingChange> compare_findings(const Runs& runs, const Diff& diff);
 // Needs every other part of `diff`.
 std::vector<Reason> explain(const Runs& runs, const Diff& diff);
 

@@ -74,6 +74,12 @@ void fields(const FindingChange& finding, auto&& field) {
   field("silenced", finding.silenced);
 }
 
+void fields(const GateResult& result, auto&& field) {
+  field("gate", result.gate);
+  field("passed", result.passed);
+  field("message", result.message);
+}
+
 void fields(const Diff& diff, auto&& field) {
   field("schema", 1);
   field("engine", diff.engine);
@@ -88,6 +94,7 @@ void fields(const Diff& diff, auto&& field) {
   field("queries", diff.queries);
   field("settings", diff.settings);
   field("findings", diff.findings);
+  field("gates", diff.gates);
   field("warnings", diff.warnings);
 }
 

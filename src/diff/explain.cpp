@@ -75,10 +75,9 @@ std::optional<Reason> outcome_reason(const Runs& runs) {
   const Outcome before = runs.before.outcome;
   const Outcome after = runs.after.outcome;
   if (before == after) return std::nullopt;
-  constexpr std::array kWords{"succeeded", "failed", "was killed", "has no end"};
   Reason reason{ReasonKind::Outcome,
                 fmt::format("the later run {} and the earlier {}, so they did not do the same work",
-                            kWords.at(static_cast<std::size_t>(after)), kWords.at(static_cast<std::size_t>(before)))};
+                            outcome_words(after), outcome_words(before))};
   for (const Finding& finding : (after == Outcome::Succeeded ? runs.before : runs.after).findings) {
     if (finding.cause && reason.effects.empty()) reason.effects.push_back(finding.rule + ": " + finding.title);
   }
@@ -86,6 +85,10 @@ std::optional<Reason> outcome_reason(const Runs& runs) {
 }
 
 }  // namespace
+
+std::string_view outcome_words(Outcome outcome) {
+  return std::array{"succeeded", "failed", "was killed", "has no end"}.at(static_cast<std::size_t>(outcome));
+}
 
 std::vector<Reason> explain(const Runs& runs, const Diff& diff) {
   const Millis before = length_of(runs.before).value_or(0ms);

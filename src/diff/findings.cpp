@@ -21,13 +21,12 @@ std::optional<Severity> severity_as_symptom(const Check* check) {
   return check != nullptr && check->status == Status::Found && check->explained_by ? check->severity : std::nullopt;
 }
 
-Trend trend_of(const Change<Severity>& severity, const Check* later_check, const Report& after) {
+Trend trend_of(const Change<Severity>& severity, const Check* later_check, const Run& after) {
   if (!severity.before) return Trend::New;
   if (!severity.after) {
     // A run that stopped early may never have reached the problem.
     const bool judged = later_check != nullptr && later_check->status != Status::NoData &&
-                        later_check->reason != "switched off" && after.jobs_finished &&
-                        after.outcome != Outcome::Failed && after.outcome != Outcome::Killed;
+                        later_check->reason != "switched off" && after.did_its_work();
     return judged ? Trend::Resolved : Trend::Unchecked;
   }
   if (!severity.changed()) return Trend::Same;
@@ -36,14 +35,14 @@ Trend trend_of(const Change<Severity>& severity, const Check* later_check, const
 
 }  // namespace
 
-std::vector<FindingChange> compare_findings(const Runs& runs, const std::vector<StageChange>& stages) {
+std::vector<FindingChange> compare_findings(const Runs& runs, const Diff& diff) {
   const auto& before = runs.before.findings;
   const auto& after = runs.after.findings;
   const auto likeness = [&](std::size_t b, std::size_t a) {
     const Finding& x = before[b];
     const Finding& y = after[a];
     if (x.rule != y.rule || x.where.phase != y.where.phase || x.cause != y.cause) return 0.0;
-    const bool same_stage = std::any_of(stages.begin(), stages.end(), [&](const StageChange& stage) {
+    const bool same_stage = std::any_of(diff.stages.begin(), diff.stages.end(), [&](const StageChange& stage) {
       return holds_stage(stage.group.before, x.where) && holds_stage(stage.group.after, y.where);
     });
     return 1.0 + (same_stage ? 2 : 0) + (x.where.table == y.where.table ? 1 : 0);
@@ -56,7 +55,7 @@ std::vector<FindingChange> compare_findings(const Runs& runs, const std::vector<
     const Change<Severity> severity{
         match.before ? before[*match.before].severity : severity_as_symptom(check_behind(finding, runs.before)),
         match.after ? finding.severity : severity_as_symptom(later_check)};
-    changes.push_back({finding.rule, trend_of(severity, later_check, runs.after), severity, finding.title,
+    changes.push_back({finding.rule, trend_of(severity, later_check, diff.after), severity, finding.title,
                        finding.where, finding.silenced});
   }
   std::stable_sort(changes.begin(), changes.end(), [](const FindingChange& x, const FindingChange& y) {

@@ -28,6 +28,8 @@ struct Run {
   Outcome outcome = Outcome::Incomplete;
   bool jobs_finished = false;
   std::optional<Severity> severity;
+
+  bool did_its_work() const { return jobs_finished && outcome != Outcome::Failed && outcome != Outcome::Killed; }
 };
 
 struct ResourceChanges {
@@ -95,6 +97,12 @@ struct Reason {
   std::optional<Millis> time;        // An estimate of what it adds to the run's length.
 };
 
+struct GateResult {
+  std::string gate;  // Its flag, without dashes.
+  bool passed = false;
+  std::string message;
+};
+
 struct Diff {
   Engine engine = Engine::Spark;
   Run before;
@@ -108,11 +116,15 @@ struct Diff {
   std::vector<QueryChange> queries;
   std::vector<SettingChange> settings;
   std::vector<FindingChange> findings;  // In the order of Trend, the gravest first.
+  std::vector<GateResult> gates;
   std::vector<std::string> warnings;
 };
 
 // Throws InputError when the runs are of different engines.
 Diff compare(const Report& before, const Report& after);
+
+// "succeeded", "failed", "was killed" or "has no end".
+std::string_view outcome_words(Outcome outcome);
 
 std::string diff_to_json(const Diff& diff);
 
