@@ -17,8 +17,9 @@ public class SqlJobs extends Job {
     save(spark.sql("select id rider_id, pmod(hash(id), 40) city, sha2(string(id), 256) profile"
         + " from range(0, 300000, 1, 4)"), "riders");
     save(spark.sql("select id zone_id, pmod(hash(id), 12) borough from range(0, 250, 1, 1)"), "zones");
-    spark.sql("select id, timestamp_seconds(1700006400 + id * 4.32) seen, md5(string(id)) page from range(0, 1200000, 1, 4)")
-        .withColumn("day", to_date(col("seen"))).write().mode("overwrite").partitionBy("day").parquet(warehouse + "/clicks");
+    spark.sql("select id, timestamp_seconds(1700006400 + id * 4.32) seen, md5(string(id)) page"
+        + " from range(0, 1200000, 1, 4)").withColumn("day", to_date(col("seen")))
+        .write().partitionBy("day").parquet(warehouse + "/clicks");
     writePings(Paths.get(warehouse, "pings"), 2500, 20);
     // Loads the classes of joins and aggregates, for the class archive that this run leaves.
     query("select city, sum(work(fare, 0)) from trips join riders using (rider_id) join zones using (zone_id)"
@@ -120,7 +121,8 @@ public class SqlJobs extends Job {
   }
 
   private static void open(String... tables) {
-    spark.udf().register("work", (UDF2<Long, Integer, Long>) (value, micros) -> work(value, micros), DataTypes.LongType);
+    spark.udf().register("work", (UDF2<Long, Integer, Long>) (value, micros) -> work(value, micros),
+        DataTypes.LongType);
     for (String table : tables) spark.read().parquet(warehouse + "/" + table).createOrReplaceTempView(table);
   }
 
