@@ -54,9 +54,12 @@ struct Command {
   void (*run)(Invocation&) = nullptr;
   // If the config file has a [name] section for this command: reads it, to throw for what is wrong with it.
   void (*check_section)(const Toml& section) = nullptr;
+  bool reads_settings = true;  // If not, it works whatever is wrong with them.
 };
 
 const std::vector<Command>& all_commands();
+// Throws UsageError, with a suggestion.
+const Command& find_command(std::string_view name);
 
 struct OptionGroup {
   std::string_view title;

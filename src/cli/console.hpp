@@ -9,8 +9,13 @@
 
 #include "jobdoc/config/configuration.hpp"
 #include "jobdoc/render/terminal.hpp"
+#include "jobdoc/util/error.hpp"
 
 namespace jobdoc::cli {
+
+class OutputError : public Error {
+  using Error::Error;
+};
 
 // Standard output and error. If the latter is a terminal, it shows jobdoc::progress() once a second has passed.
 class Console {
@@ -18,7 +23,7 @@ class Console {
   Console();
   ~Console();
 
-  // Throws Error if the text cannot be written.
+  // Throws OutputError if the text cannot be written.
   void write(std::string_view text);
   // "jobdoc: subject: message", as one line without secrets or control characters.
   void say(std::string_view subject, std::string_view message);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <exception>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -64,7 +66,8 @@ class Invocation {
   Configuration configuration_;
   Format format_ = Format::Table;
   std::unique_ptr<io::Storage> storage_;
-  ExitStatus status_ = ExitStatus::Analysed;
+  std::once_flag storage_made_;
+  std::atomic<ExitStatus> status_ = ExitStatus::Analysed;
 };
 
 }  // namespace jobdoc::cli

@@ -1,3 +1,48 @@
 #include <fmt/core.h>
 
-int main() { fmt::print("jobdoc {}\n", JOBDOC_VERSION); }
+#include <csignal>
+
+#include "help.hpp"
+#include "invocation.hpp"
+#include "parser/arguments.hpp"
+
+namespace jobdoc::cli {
+namespace {
+
+ExitStatus dispatch(const std::vector<std::string>& words, Console& console) {
+  const auto show = [&](const render::Document& help) {
+    console.write(render::to_terminal(help, stdout_terminal(Color::Auto)));
+    return ExitStatus::Analysed;
+  };
+  if (words.empty()) throw UsageError("no command", "try `jobdoc spark APP`, `jobdoc mr JOB` or `jobdoc --help`");
+  const std::string& first = words.front();
+  if (first == "--help" || first == "-h") return show(program_help());
+  if (first == "--version" || first == "-V") {
+    console.write("jobdoc " JOBDOC_VERSION "\n");
+    return ExitStatus::Analysed;
+  }
+  if (first.starts_with('-')) throw UsageError("the command comes first", "as in `jobdoc spark APP --json`");
+
+  const Command& command = find_command(first);
+  Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
+  if (arguments.wants_help) return show(command_help(command));
+  Invocation invocation(command, std::move(arguments.operands), std::move(arguments.flags), console);
+  command.run(invocation);
+  return invocation.status();
+}
+
+}  // namespace
+}  // namespace jobdoc::cli
+
+int main(int argc, char** argv) {
+  using namespace jobdoc::cli;
+  std::signal(SIGPIPE, SIG_IGN);
+  Console console;
+  try {
+    return static_cast<int>(dispatch({argv + 1, argv + argc}, console));
+  } catch (const std::exception& error) {
+    console.say("", describe(error));
+    return static_cast<int>(dynamic_cast<const jobdoc::UsageError*>(&error) ? ExitStatus::BadUsage
+                                                                            : ExitStatus::NotAnalysed);
+  }
+}

@@ -55,8 +55,8 @@ class Layers {
       layers.push_back({flag->second, fmt::format("--{}", setting.name)});
     }
     if (setting.key.empty()) return layers;
-    if (const std::string value = value_in(environment_, setting.variable()); !value.empty()) {
-      layers.push_back({{value}, setting.variable()});
+    if (const std::string value = value_in(environment_, variable_of(setting.name)); !value.empty()) {
+      layers.push_back({{value}, variable_of(setting.name)});
     }
     Toml node = file_;
     for (const std::string_view part : split(setting.key, '.')) node = node[part];

@@ -4,7 +4,6 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "jobdoc/util/error.hpp"
 #include "jobdoc/util/text.hpp"
@@ -72,9 +71,9 @@ std::string typed_choice(std::string_view text, const std::vector<std::string>& 
   throw UsageError(fmt::format("unknown value `{}`", text), suggestion(text, choices));
 }
 
-std::string Setting::variable() const {
-  std::string spelled = "JOBDOC_";
-  for (const char c : name) spelled += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+std::string variable_of(std::string_view name) {
+  std::string spelled = "JOBDOC_" + to_upper(name);
+  std::replace(spelled.begin(), spelled.end(), '-', '_');
   return spelled;
 }
 

@@ -1,5 +1,7 @@
 #include "jobdoc/render/document.hpp"
 
+#include <algorithm>
+
 #include "jobdoc/util/text.hpp"
 
 namespace jobdoc::render {
@@ -32,6 +34,38 @@ Text prose(std::string_view text) {
   Text marked;
   for (std::size_t i = 0; i < parts.size(); ++i) marked += i % 2 == 1 ? literal(parts[i]) : Text(parts[i]);
   return marked;
+}
+
+Document paragraphs(std::string_view text) {
+  std::vector<std::vector<std::string_view>> groups(1);
+  for (const std::string_view line : split(text, '\n')) {
+    if (trim(line).empty()) {
+      groups.emplace_back();
+    } else {
+      groups.back().push_back(line);
+    }
+  }
+  Document document;
+  for (const auto& lines : groups) {
+    if (lines.empty()) continue;
+    if (const std::size_t indent = lines.front().find_first_not_of(' '); indent >= 2) {
+      Code code;
+      for (const auto line : lines)
+        code.text.append(line.substr(std::min(indent, line.find_first_not_of(' ')))) += '\n';
+      document.push_back(std::move(code));
+      continue;
+    }
+    std::vector<std::string> parts(1);  // What leads up to the list, then its items.
+    for (const std::string_view line : lines) {
+      if (line.starts_with("- ")) parts.emplace_back();
+      parts.back().append(parts.back().empty() ? "" : " ").append(trim(line.substr(line.starts_with("- ") ? 2 : 0)));
+    }
+    if (!parts.front().empty()) document.push_back(Paragraph{prose(parts.front())});
+    List list;
+    for (std::size_t i = 1; i < parts.size(); ++i) list.items.push_back({Paragraph{prose(parts[i])}});
+    if (!list.items.empty()) document.push_back(std::move(list));
+  }
+  return document;
 }
 
 }  // namespace jobdoc::render

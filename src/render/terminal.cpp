@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -239,10 +238,8 @@ class Layout {
     std::vector<Text> titles;
     std::vector<std::size_t> widths;
     for (const Column& column : table.columns) {
-      std::string title = column.title;
-      for (char& c : title) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-      titles.push_back(muted(title));
-      widths.push_back(display_width(title));
+      titles.push_back(muted(to_upper(column.title)));
+      widths.push_back(display_width(column.title));
     }
     for (const auto& row : table.rows) {
       for (std::size_t i = 0; i < std::min(row.size(), widths.size()); ++i)

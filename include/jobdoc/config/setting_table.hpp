@@ -39,11 +39,10 @@ struct Setting {
   std::vector<std::string> choices;
   char separator = '\0';  // Between the values of a list, in one flag or variable.
   bool secret = false;
-
-  std::string variable() const;
 };
 
 const std::vector<Setting>& setting_table();
+std::string variable_of(std::string_view name);
 
 // Values as people type them. Each throws UsageError.
 std::int64_t typed_count(std::string_view text, std::int64_t least = 0);

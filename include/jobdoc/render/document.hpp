@@ -111,4 +111,7 @@ struct Block {
   std::variant<Heading, Paragraph, Table, Code, Bar, Facts, List> content;
 };
 
+// Our own prose, split at its empty lines. A paragraph of "- " lines is a list, and one that is indented is code.
+Document paragraphs(std::string_view text);
+
 }  // namespace jobdoc::render

@@ -12,6 +12,7 @@ inline bool contains(std::string_view text, std::string_view part) { return text
 std::string_view trim(std::string_view text);
 std::string_view first_line(std::string_view text);
 std::string to_lower(std::string_view text);  // ASCII only.
+std::string to_upper(std::string_view text);  // Likewise.
 bool equals_ignoring_case(std::string_view a, std::string_view b);
 std::vector<std::string_view> split(std::string_view text, char separator);  // Keeps empty parts.
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

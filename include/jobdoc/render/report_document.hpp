@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "jobdoc/model/report.hpp"
+#include "jobdoc/render/document.hpp"
+
+namespace jobdoc::render {
+
+enum class Detail : std::uint8_t { Findings, All };
+
+// What went wrong, what it cost, and what to change.
+Document report_document(const Report& report, Detail detail);
+
+// One row for each of several runs.
+Table overview_table();
+std::vector<Text> overview_row(const Report& report);
+
+}  // namespace jobdoc::render

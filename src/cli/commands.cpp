@@ -1,0 +1,40 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "command.hpp"
+#include "jobdoc/util/error.hpp"
+
+namespace jobdoc::cli {
+
+Command spark_command();
+Command mr_command();
+Command rules_command();
+Command explain_command();
+Command config_command();
+Command completions_command();
+Command help_command();
+
+const std::vector<Command>& all_commands() {
+  static const std::vector<Command> commands{
+      spark_command(),        //
+      mr_command(),           //
+      rules_command(),        //
+      explain_command(),      //
+      config_command(),       //
+      completions_command(),  //
+      help_command(),         //
+  };
+  return commands;
+}
+
+const Command& find_command(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Command& command : all_commands()) {
+    if (command.name == name) return command;
+    names.emplace_back(command.name);
+  }
+  throw UsageError(fmt::format("unknown command `{}`", name), suggestion(name, names));
+}
+
+}  // namespace jobdoc::cli

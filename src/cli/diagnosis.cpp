@@ -1,0 +1,134 @@
+#include "diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <future>
+
+#include "gates.hpp"
+#include "jobdoc/render/report_csv.hpp"
+#include "jobdoc/render/report_document.hpp"
+#include "jobdoc/render/report_junit.hpp"
+#include "jobdoc/report/report_json.hpp"
+#include "jobdoc/util/progress.hpp"
+#include "jobdoc/util/redact.hpp"
+
+namespace jobdoc::cli {
+namespace {
+
+using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+// At the deadline, the last answer stands: an unfinished report, or the error.
+Report diagnose_when_finished(const std::function<Report()>& diagnose, Deadline deadline) {
+  for (Millis pause = 250ms;; pause = std::min<Millis>(pause * 2, 10s)) {
+    const bool last_try = !deadline || std::chrono::steady_clock::now() >= *deadline;
+    try {
+      Report report = diagnose();
+      if (last_try || (report.outcome != Outcome::Incomplete && report.jobs_finished) || report.duration) return report;
+    } catch (const NotFound&) {
+      if (last_try) throw;
+    }
+    std::this_thread::sleep_until(std::min(std::chrono::steady_clock::now() + pause, *deadline));
+  }
+}
+
+// Writes each report as it comes, where the format allows, and applies the gates.
+class ReportOutput {
+ public:
+  explicit ReportOutput(Invocation& call)
+      : call_(call), detail_(call.has("all") ? render::Detail::All : render::Detail::Findings) {
+    if (call.format() == Format::Csv) call.write(render::report_csv_header());
+  }
+
+  void add(const std::string& input, const Report& report) {
+    const std::vector<GateResult> gates = judge_gates(report, call_.gates());
+    if (call_.format() == Format::Json) {
+      call_.write(report_to_json(report) + "\n");
+    } else if (call_.format() == Format::Csv) {
+      call_.write(render::report_csv(report, detail_));
+    } else if (call_.format() == Format::Junit) {
+      suites_.push_back(render::report_suite(report, call_.gates().fail_on.value_or(Severity::Moderate)));
+      for (const GateResult& gate : gates) {
+        // The checks already show what trips --fail-on.
+        if (gate.name != kFailOnGate || gate.result == render::CaseResult::Error) suites_.back().cases.push_back(gate);
+      }
+    } else {
+      if (!overview_.rows.empty()) call_.write("\n\n");
+      call_.print(render::report_document(report, detail_));
+      overview_.rows.push_back(render::overview_row(report));
+    }
+    enforce_gates(call_, input, gates);
+  }
+
+  void add_failure(const std::string& input, const std::exception& error) {
+    call_.fail(input, error);
+    suites_.push_back({redact(input), {{"input", render::CaseResult::Error, describe(error)}}});
+  }
+
+  void finish() {
+    if (call_.format() == Format::Junit) call_.write(render::to_junit(suites_));
+    if (overview_.rows.size() > 1) {
+      call_.write("\n\n");
+      call_.print({render::Heading{"All runs", 1}, overview_});
+    }
+  }
+
+ private:
+  Invocation& call_;
+  render::Detail detail_;
+  std::vector<render::TestSuite> suites_;
+  render::Table overview_ = render::overview_table();
+};
+
+}  // namespace
+
+Command diagnosis_command(Option server) {
+  using enum SettingGroup;
+  return {.operands = {.least = 1, .most = kMany},
+          .options = {std::move(server),
+                      {"all", "", "show every check with its metrics"},
+                      {"wait", "DURATION", "wait this long for a run to appear and finish"}},
+          .formats = {Format::Table, Format::Json, Format::Markdown, Format::Junit, Format::Csv},
+          .settings = {Yarn, Via, Threads, FailOn, Budgets, Prices, Connection}};
+}
+
+void run_diagnosis(Invocation& call, Diagnose diagnose) {
+  const std::vector<std::string>& inputs = call.operands();
+  if (std::count(inputs.begin(), inputs.end(), "-") > 1) throw UsageError("standard input can be read only once");
+  refuse_cost_gate_without_price(call.gates(), call.settings().prices);
+  Deadline deadline;
+  if (const auto wait = call.duration("wait"))
+    deadline = std::chrono::steady_clock::now() + std::min<Millis>(*wait, 24h * 365);
+
+  // Several inputs share the threads, and are reported in the order given.
+  Settings settings = call.settings();
+  const std::size_t at_once = std::min<std::size_t>(settings.threads, inputs.size());
+  settings.threads /= static_cast<unsigned>(at_once);
+  if (inputs.size() > 1) progress().items_total += static_cast<std::int64_t>(inputs.size());
+  io::Storage& storage = call.storage();
+  ReportOutput output(call);
+  std::deque<std::future<Report>> running;
+  for (std::size_t next = 0, done = 0; done < inputs.size(); ++done) {
+    for (; next < inputs.size() && running.size() < at_once; ++next) {
+      running.push_back(
+          std::async(at_once > 1 ? std::launch::async : std::launch::deferred, [&, &input = inputs[next]] {
+            return diagnose_when_finished([&] { return diagnose(input, settings, storage); },
+                                          input == "-" ? Deadline() : deadline);
+          }));
+    }
+    std::optional<Report> report;
+    try {
+      report = running.front().get();
+    } catch (const std::exception& error) {
+      if (inputs.size() == 1 && dynamic_cast<const UsageError*>(&error)) throw;
+      output.add_failure(inputs[done], error);
+    }
+    running.pop_front();
+    if (report) output.add(inputs[done], *report);
+    if (inputs.size() > 1) ++progress().items_done;
+  }
+  output.finish();
+}
+
+}  // namespace jobdoc::cli

@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "command.hpp"
+
+namespace jobdoc::cli {
+namespace {
+
+void add_settings(std::vector<Option>& options, const Command& command, const std::vector<SettingGroup>& groups) {
+  const auto is_in = [](const auto& list, const auto& item) { return std::count(list.begin(), list.end(), item) > 0; };
+  for (const Setting& setting : setting_table()) {
+    const bool taken = is_in(command.settings, setting.group) || setting.group == SettingGroup::General;
+    const bool has_short_name = std::any_of(command.options.begin(), command.options.end(), [&](const Option& option) {
+      return option.stands_for == std::vector{setting.name};
+    });
+    if (is_in(groups, setting.group) && taken && !has_short_name) {
+      options.push_back(
+          {setting.name, setting.value, std::string(setting.help), setting.choices, setting.separator != '\0'});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<OptionGroup> option_groups(const Command& command) {
+  using enum SettingGroup;
+  std::vector<Option> own = command.options;
+  add_settings(own, command, {Spark, MapReduce, Yarn, Via, Attempt});
+  if (!command.formats.empty()) {
+    Option& format = own.emplace_back(Option{"format", "FORMAT", "how to write the result"});
+    for (const Format choice : command.formats) format.choices.emplace_back(name_of(choice));
+    if (std::count(command.formats.begin(), command.formats.end(), Format::Json) > 0) {
+      own.push_back({"json", "", "the same as `--format json`"});
+    }
+  }
+  if (command.reads_settings) {
+    add_settings(own, command, {Threads, General});
+    own.push_back({"config", "FILE", "the config file, in place of ~/.config/jobdoc/config.toml"});
+  }
+
+  std::vector<OptionGroup> groups{{"Options", own}, {"Gates and prices"}, {"Connection"}};
+  add_settings(groups[1].options, command, {FailOn, Budgets, Prices});
+  add_settings(groups[2].options, command, {Connection});
+  std::erase_if(groups, [](const OptionGroup& group) { return group.options.empty(); });
+  return groups;
+}
+
+std::vector<Option> all_options(const Command& command) {
+  std::vector<Option> options;
+  for (const OptionGroup& group : option_groups(command))
+    options.insert(options.end(), group.options.begin(), group.options.end());
+  return options;
+}
+
+}  // namespace jobdoc::cli

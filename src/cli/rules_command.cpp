@@ -1,0 +1,24 @@
+#include "invocation.hpp"
+#include "jobdoc/render/rule_pages.hpp"
+#include "jobdoc/rules/registry.hpp"
+
+namespace jobdoc::cli {
+namespace {
+
+void run_rules(Invocation& call) {
+  if (call.format() == Format::Json) return call.write(render::rules_json(rules::all_rules(), call.settings()));
+  call.print(render::rule_list(rules::all_rules(), call.settings()));
+}
+
+}  // namespace
+
+Command rules_command() {
+  return {.name = "rules",
+          .summary = "list the rules",
+          .description = "`jobdoc explain RULE` tells more about one. The config file can switch any of them off.",
+          .formats = {Format::Table, Format::Json, Format::Markdown},
+          .examples = {{"jobdoc rules --json | jq -r '.rules[].id'", "List the ids"}},
+          .run = run_rules};
+}
+
+}  // namespace jobdoc::cli

@@ -1,0 +1,172 @@
+#include "jobdoc/render/report_document.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jobdoc/render/metrics.hpp"
+#include "jobdoc/render/report_text.hpp"
+#include "jobdoc/util/text.hpp"
+#include "jobdoc/util/time.hpp"
+#include "jobdoc/util/unicode.hpp"
+
+namespace jobdoc::render {
+namespace report_page {
+namespace {
+
+constexpr std::size_t kNamedRules = 5;
+constexpr std::size_t kLongestName = 80;  // Hive names a job after its whole query.
+
+Text title(const Report& report) {
+  const std::string name = run_title(report);
+  Text text = shorten(printable(name), kLongestName);
+  if (report.id && report.id != name) text += "  " + literal(*report.id);
+  if (report.attempt && report.attempt != "1") text += muted(" attempt " + *report.attempt);
+  return text + "  " + muted(engine_text(report)) + "  " + outcome_text(report);
+}
+
+void add_header(Document& page, const Report& report, Detail detail) {
+  page.push_back(Heading{title(report), 1});
+  if (Bar bar = time_bar(report); !bar.parts.empty()) page.push_back(std::move(bar));
+  Facts list = run_facts(report);
+  if (detail == Detail::All) {
+    Metrics about{{"user", metric(report.user)},
+                  {"queue", metric(report.queue)},
+                  {"started", report.started ? metric(format_utc(*report.started)) : MetricValue()},
+                  {"delay_ms", metric(report.resources.delay)},
+                  {"score", metric(report.score)}};
+    list.facts.push_back({strong("With"), format_metrics(about)});
+  }
+  if (!list.facts.empty()) page.push_back(std::move(list));
+  for (const std::string& warning : report.warnings)
+    page.push_back(Paragraph{Text("Warning:", Tone::Moderate) + " " + warning});
+}
+
+Table findings_table(const Report& report) {
+  Table table{{{"Severity"},
+               {"Rule"},
+               {"Where", Align::Left, Overflow::Keep},
+               {"Costs"},
+               {"Finding", Align::Left, Overflow::Wrap}}};
+  for (const Finding& finding : report.findings) {
+    Text text = finding.title;
+    if (finding.silenced)
+      text += muted(fmt::format(" ({}, silenced: {})", name_of(finding.severity), *finding.silenced));
+    const std::string where = format_where(finding.where);
+    table.rows.push_back({finding.silenced ? muted("silenced") : severity_text(finding.severity), literal(finding.rule),
+                          where.empty() ? "whole run" : shorten(where, 28), cost_text(finding), text});
+  }
+  return table;
+}
+
+Text rule_names(const std::vector<std::string>& names, std::size_t most) {
+  const std::size_t shown = names.size() > most + 1 ? most : names.size();
+  Text text;
+  for (std::size_t i = 0; i < shown; ++i) text += Text(i == 0 ? "" : ", ") + literal(names[i]);
+  return shown < names.size() ? text + fmt::format(" and {} more", names.size() - shown) : text;
+}
+
+// A rule is ok only if it is so for both phases. Those that lack data for one reason share a line.
+Facts other_checks(const Report& report) {
+  std::vector<std::string> clean;
+  std::vector<std::pair<std::string, std::vector<std::string>>> lacking;
+  for (const Check& check : report.checks) {
+    const auto any_of_rule = [&](auto holds) {
+      return std::any_of(report.checks.begin(), report.checks.end(),
+                         [&](const Check& other) { return other.rule == check.rule && holds(other); });
+    };
+    const bool has_doubt =
+        any_of_rule([](const Check& other) { return other.status == Status::Found || other.status == Status::NoData; });
+    if (check.status == Status::Clean && !has_doubt && (clean.empty() || clean.back() != check.rule))
+      clean.push_back(check.rule);
+    if (check.status != Status::NoData) continue;
+    const std::string reason = check.reason.value_or("");
+    auto group = std::find_if(lacking.begin(), lacking.end(), [&](const auto& entry) { return entry.first == reason; });
+    if (group == lacking.end()) group = lacking.insert(group, {reason, {}});
+    const bool differs_by_phase = any_of_rule([&](const Check& other) { return other.reason != check.reason; });
+    const std::string name = differs_by_phase ? check_name(check) : check.rule;
+    if (group->second.empty() || group->second.back() != name) group->second.push_back(name);
+  }
+  Facts list;
+  if (!clean.empty()) list.facts.push_back({severity_text(Severity::None), rule_names(clean, kNamedRules)});
+  for (const auto& [reason, names] : lacking) {
+    list.facts.push_back({severity_text(std::nullopt), rule_names(names, kNamedRules) + ": " + prose(reason)});
+  }
+  return list;
+}
+
+List advice(const Report& report, Detail detail) {
+  List list{.numbered = true};
+  for (const Finding& finding : report.findings) {
+    if (finding.silenced) continue;
+    const std::string where = format_where(finding.where);
+    Document& item = list.items.emplace_back(finding_body(finding, report));
+    item.insert(item.begin(), Paragraph{literal(finding.rule) + (where.empty() ? ": " : ", " + where + ": ") +
+                                        strong(finding.title)});
+    if (detail == Detail::All && !finding.evidence.empty()) {
+      if (!std::holds_alternative<Facts>(item.back().content)) item.push_back(Facts{});
+      std::get<Facts>(item.back().content).facts.push_back({muted("From"), format_metrics(finding.evidence)});
+    }
+  }
+  return list;
+}
+
+Table checks_table(const Report& report) {
+  Table table{{{"Result"}, {"Check"}, {"Measured", Align::Left, Overflow::Wrap}}};
+  for (const Check& check : report.checks) {
+    std::vector<std::string> notes;
+    if (check.reason) notes.push_back(*check.reason);
+    if (check.explained_by) notes.push_back("explained by " + *check.explained_by);
+    if (!check.metrics.empty()) notes.push_back(format_metrics(check.metrics));
+    const Text result = check.status == Status::NotApplicable ? muted("n/a")
+                        : check.status == Status::NoData      ? severity_text(std::nullopt)
+                                                              : severity_text(check.severity);
+    table.rows.push_back({result, literal(check_name(check)), join(notes, "; ")});
+  }
+  return table;
+}
+
+}  // namespace
+}  // namespace report_page
+
+Document report_document(const Report& report, Detail detail) {
+  using namespace report_page;
+  Document page;
+  add_header(page, report, detail);
+  if (!report.findings.empty()) {
+    page.push_back(findings_table(report));
+  } else if (!report.severity) {
+    page.push_back(Paragraph{Text("No verdict: no rule had the data to judge this run.", Tone::Moderate)});
+  } else {
+    page.push_back(Paragraph{report.jobs_finished
+                                 ? Text("No findings.", Tone::Good)
+                                 : Text("No findings so far, but the run has not finished.", Tone::Moderate)});
+  }
+  if (Facts list = other_checks(report); !list.facts.empty()) page.push_back(std::move(list));
+  if (detail == Detail::All) page.push_back(checks_table(report));
+  if (List list = advice(report, detail); !list.items.empty()) page.push_back(std::move(list));
+  if (const auto sizing = sizing_advice(report)) page.push_back(Paragraph{strong("Executors:") + " " + *sizing});
+  if (!report.fix_conf.empty()) {
+    page.push_back(Heading{"Settings for the next run"});
+    page.push_back(conf_lines(report.fix_conf, report));
+  }
+  return page;
+}
+
+Table overview_table() {
+  return {{{"Severity"},
+           {"Id"},
+           {"Name", Align::Left, Overflow::Cut},
+           {"Outcome"},
+           {"First finding", Align::Left, Overflow::Cut}}};
+}
+
+std::vector<Text> overview_row(const Report& report) {
+  const auto first = std::find_if(report.findings.begin(), report.findings.end(),
+                                  [](const Finding& finding) { return !finding.silenced; });
+  return {severity_text(report.severity), literal(report.id.value_or("")),
+          shorten(printable(report.name.value_or("")), 40), outcome_text(report),
+          literal(first == report.findings.end() ? "" : first->rule)};
+}
+
+}  // namespace jobdoc::render

@@ -1,0 +1,204 @@
+#include "jobdoc/render/report_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jobdoc/render/metrics.hpp"
+#include "jobdoc/util/text.hpp"
+#include "jobdoc/util/time.hpp"
+#include "jobdoc/util/unicode.hpp"
+
+namespace jobdoc::render {
+namespace {
+
+std::string counted_with_failures(std::int64_t count, std::string_view noun, std::int64_t failed) {
+  return counted(count, noun) + (failed > 0 ? fmt::format(" ({} failed)", format_count(failed)) : "");
+}
+
+std::string work_done(const Report& report) {
+  const Counts& counts = report.counts;
+  std::vector<std::string> parts;
+  if (const auto& jobs = counts.jobs) parts.push_back(counted_with_failures(jobs->total, "job", jobs->failed));
+  if (const auto& stages = counts.stages)
+    parts.push_back(counted_with_failures(stages->complete + stages->failed, "stage", stages->failed));
+  if (const auto& tasks = counts.tasks) {
+    parts.push_back(counted_with_failures(tasks->succeeded + tasks->failed + tasks->killed, "task", tasks->failed));
+  }
+  if (counts.executors > 0) parts.push_back(counted(*counts.executors, "executor"));
+  for (const auto& [phase, noun] : {std::pair(counts.maps, "map"), {counts.reduces, "reduce"}}) {
+    if (!phase || !phase->total) continue;
+    const bool short_of_all = phase->succeeded && phase->succeeded < phase->total;
+    parts.push_back(counted(*phase->total, noun) +
+                    (short_of_all ? fmt::format(" ({} done)", format_count(*phase->succeeded)) : ""));
+  }
+  if (report.uber == true) parts.emplace_back("in uber mode");
+  return join(parts, ", ");
+}
+
+std::string resources_held(const Resources& resources) {
+  std::vector<std::string> parts;
+  if (resources.vcores) parts.push_back(format_core_time(*resources.vcores));
+  if (resources.used) {
+    parts.push_back(format_memory_time(*resources.used) + " of memory");
+    if (resources.wasted)
+      parts.back() += fmt::format(" ({} unused)", format_percent(ratio(*resources.wasted, *resources.used)));
+  }
+  if (resources.cost) parts.push_back(format_money(*resources.cost, resources.currency));
+  return join(parts, ", ");
+}
+
+std::string saving_text(const Saving& saving, const Report& report) {
+  std::vector<std::string> parts;
+  if (saving.wall > 0ms) parts.push_back(format_duration(*saving.wall));
+  if (saving.cores >= CoreSeconds(1)) parts.push_back(format_core_time(*saving.cores));
+  if (saving.memory >= MbSeconds(1024)) parts.push_back(format_memory_time(*saving.memory));
+  if (saving.money > Money() && !parts.empty()) parts.push_back(format_money(*saving.money, report.resources.currency));
+  return parts.empty() ? "" : "about " + join(parts, ", ");
+}
+
+Text worst_text(const WorstAttempt& worst) {
+  Text text = worst.attempt;
+  if (worst.host) text += " on " + *worst.host;
+  if (worst.container) text += ", in " + *worst.container;
+  return text;
+}
+
+bool is_hive(const Report& report) {
+  const auto names_hive = [](const Conf& conf) {
+    return std::any_of(conf.begin(), conf.end(),
+                       [](const auto& setting) { return setting.first.starts_with("hive."); });
+  };
+  return report.platform == "hive" || names_hive(report.settings) || names_hive(report.fix_conf);
+}
+
+// SET has no quotes. Its value ends at the first semicolon that has no backslash before it.
+std::string hive_set_line(std::string_view assignment) {
+  std::string line = "SET ";
+  for (const char c : assignment) line += c == ';' ? std::string("\\;") : std::string(1, c);
+  return line + (line.ends_with('\\') ? " ;" : ";");
+}
+
+}  // namespace
+
+std::string run_title(const Report& report) {
+  return report.name && !trim(*report.name).empty() ? *report.name : report.id.value_or("unnamed run");
+}
+
+std::string engine_text(const Report& report) {
+  const std::string engine = report.engine == Engine::Spark ? "Spark" : "MapReduce";
+  return report.version ? engine + " " + *report.version : engine;
+}
+
+Text outcome_text(const Report& report) {
+  const bool good = report.outcome == Outcome::Succeeded;
+  Text text(std::string(name_of(report.outcome)), good                                    ? Tone::Good
+                                                  : report.outcome == Outcome::Incomplete ? Tone::Moderate
+                                                                                          : Tone::Critical);
+  if (report.duration) return text + (good ? " in " : " after ") + format_duration(*report.duration);
+  return report.observed ? text + ", " + format_duration(*report.observed) + " so far" : text;
+}
+
+std::string activity_label(Activity activity) {
+  switch (activity) {
+    case Activity::WaitingForExecutors:
+      return "waiting for executors";
+    case Activity::FewTasks:
+      return "waiting on a few tasks";
+    case Activity::Redone:
+      return "failed or redone";
+    default:
+      return std::string(name_of(activity));
+  }
+}
+
+Bar time_bar(const Report& report) {
+  Millis total{};
+  for (const TimePart& part : report.time_breakdown) total += part.time;
+  Bar bar{"Time"};
+  for (const auto& [activity, time] : report.time_breakdown) {
+    using enum Activity;
+    const bool works = activity == Work || activity == Map || activity == Reduce;
+    const bool waits = activity == FewTasks || activity == WaitingForExecutors || activity == Queueing;
+    const Tone tone = works ? Tone::Good : waits ? Tone::Moderate : activity == Redone ? Tone::Severe : Tone::Low;
+    if (ratio(time, total) >= 0.005) bar.parts.push_back({activity_label(activity), ratio(time, total), tone});
+  }
+  return bar;
+}
+
+Facts run_facts(const Report& report) {
+  Facts list;
+  if (const std::string work = work_done(report); !work.empty()) list.facts.push_back({strong("Ran"), work});
+  if (const std::string held = resources_held(report.resources); !held.empty())
+    list.facts.push_back({strong("Held"), held});
+  return list;
+}
+
+std::string check_name(const Check& check) {
+  return check.phase ? fmt::format("{} ({})", check.rule, name_of(*check.phase)) : check.rule;
+}
+
+std::string cost_text(const Finding& finding) {
+  const Saving& saving = finding.saving;
+  if (saving.wall >= 1s) return "~" + format_duration(*saving.wall);
+  if (saving.memory >= MbSeconds(1024)) return format_memory_time(*saving.memory);
+  return saving.cores >= CoreSeconds(1) ? format_core_time(*saving.cores) : "";
+}
+
+Document finding_body(const Finding& finding, const Report& report) {
+  Document body;
+  for (const std::string& detail : finding.details) body.push_back(Paragraph{detail});
+  Facts list;
+  const auto add = [&](std::string_view label, Text value, Tone tone = Tone::Muted) {
+    if (!value.empty()) list.facts.push_back({Text(std::string(label), tone), std::move(value)});
+  };
+  add("Code", finding.where.code.value_or(""));
+  for (const Symptom& symptom : finding.symptoms) add("Also", symptom.title + " (" + literal(symptom.rule) + ")");
+  if (finding.worst) {
+    add("Worst", worst_text(*finding.worst));
+    add("Log", literal(finding.worst->log_url.value_or("")));
+  }
+  add("Fix", prose(finding.fix.text), Tone::Good);
+  Text settings;
+  for (const auto& [key, value] : finding.fix.conf)
+    settings += Text(settings.spans.empty() ? "" : ", ") + literal(fmt::format("{}={}", key, value));
+  add("Set", settings, Tone::Good);
+  add("Saves", saving_text(finding.saving, report));
+  if (!list.facts.empty()) body.push_back(std::move(list));
+  return body;
+}
+
+std::optional<Text> sizing_advice(const Report& report) {
+  if (!report.sizing || report.outcome != Outcome::Succeeded) return std::nullopt;
+  const Sizing& sizing = *report.sizing;
+  const auto point_at = [&](std::int64_t executors) {
+    return std::find_if(sizing.points.begin(), sizing.points.end(),
+                        [&](const SizingPoint& point) { return point.executors == executors; });
+  };
+  const auto now = point_at(sizing.executors);
+  const auto knee = point_at(sizing.knee);
+  if (now == sizing.points.end() || knee == sizing.points.end()) return std::nullopt;
+  // A healthy run is not worth a remark about seconds.
+  const bool faster = now->wall - knee->wall >= std::max<Millis>(30s, now->wall / 5);
+  const bool cheaper = now->cores - knee->cores >= std::max(CoreSeconds(300), scaled(now->cores, 0.2));
+  if (!faster && !cheaper) return std::nullopt;
+  const auto price = [&](const SizingPoint& point) {
+    return point.money ? format_money(*point.money, report.resources.currency) : format_core_time(point.cores);
+  };
+  return fmt::format("With {} in place of {}, the same tasks would take about {} for {}, against {} for {}.",
+                     counted(sizing.knee, "executor"), sizing.executors, format_duration(knee->wall), price(*knee),
+                     format_duration(now->wall), price(*now));
+}
+
+Code conf_lines(const Conf& conf, const Report& report) {
+  const bool hive = report.engine == Engine::MapReduce && is_hive(report);
+  std::vector<std::string> lines;
+  for (const auto& [key, value] : conf) {
+    const std::string assignment = printable(fmt::format("{}={}", key, value));
+    lines.push_back(hive ? hive_set_line(assignment)
+                         : (report.engine == Engine::Spark ? "--conf " : "-D ") + shell_quote(assignment));
+  }
+  return {join(lines, hive ? "\n" : " \\\n"), hive ? "sql" : "sh"};
+}
+
+}  // namespace jobdoc::render

@@ -1,0 +1,31 @@
+#include "jobdoc/rules/registry.hpp"
+
+#include "jobdoc/rules/mr_rules.hpp"
+#if __has_include("jobdoc/rules/spark_rules.hpp")
+#include "jobdoc/rules/spark_rules.hpp"
+#endif
+
+namespace jobdoc::rules {
+
+const std::vector<const RuleInfo*>& all_rules() {
+  static const std::vector<const RuleInfo*> rules = [] {
+    std::vector<const RuleInfo*> both;
+#if __has_include("spark/list.cpp")
+    for (const RuleInfo& rule : spark_rules()) both.push_back(&rule);
+#endif
+#if __has_include("mr/gc.cpp")
+    for (const RuleInfo& rule : mr_rules()) both.push_back(&rule);
+#endif
+    return both;
+  }();
+  return rules;
+}
+
+const RuleInfo* find_rule(std::string_view id) {
+  for (const RuleInfo* rule : all_rules()) {
+    if (rule->id == id) return rule;
+  }
+  return nullptr;
+}
+
+}  // namespace jobdoc::rules
