@@ -30,6 +30,9 @@ target_link_libraries(jobdoc PRIVATE jobdoc_core CLI11::CLI11)
 jobdoc_configure(jobdoc)
 install(TARGETS jobdoc)
 
+add_executable(jobdoc_decode EXCLUDE_FROM_ALL bench/decode.cpp)
+target_link_libraries(jobdoc_decode PRIVATE jobdoc_core)
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -63,12 +63,13 @@ bool is_issued_key(std::string_view word) {
   return word.starts_with("ghp_") && word.size() >= 40;
 }
 
-// What follows a secret's name in a schema, a join or a message, and is no secret.
 bool is_harmless(std::string_view value) {
-  const std::string lower = to_lower(value.substr(0, value.find_first_of(",<>")));
-  return value.starts_with("*****") ||
-         is_any(lower, {"true", "false", "null", "none", "yes", "no", "string", "binary", "int", "bigint", "long",
-                        "double", "boolean", "struct", "array", "map"});
+  return value.starts_with("*****") || is_any(to_lower(value), {"true", "false", "null", "none", "yes", "no"});
+}
+
+bool is_column_type(std::string_view word) {
+  return is_any(word, {"string", "binary", "int", "integer", "bigint", "long", "double", "boolean", "struct", "array",
+                       "map", "varchar", "decimal"});
 }
 
 constexpr std::uint32_t stem(std::string_view three) {
@@ -89,6 +90,9 @@ class Scanner {
       switch (last_three) {
         case stem("://"):
           if (text_.substr(i - 2, 3) == "://") url_userinfo(i + 1);
+          break;
+        case stem("@tc"):
+          if (ahead(i - 2).starts_with("@tcp(")) go_login(i - 2);
           break;
         case stem("pas"):
         case stem("pwd"):
@@ -174,8 +178,8 @@ class Scanner {
 
   void mask_value(std::size_t begin) {
     if (quote_at(begin) > 0) return mask_quoted(begin);
-    if (!is_harmless(ahead(begin).substr(0, ahead(begin).find_first_of(" \t\r\n;)]}\"'&"))))
-      mask(begin, bare_end(begin));
+    const std::size_t end = bare_end(begin);
+    if (end > begin && !is_harmless(slice(begin, end))) mask(begin, end);
   }
 
   // In a connection string, a value may hold spaces, and in braces anything.
@@ -210,6 +214,13 @@ class Scanner {
     const std::string_view url = ahead(begin).substr(0, ahead(begin).find_first_of(" \t\r\n"));
     const std::size_t sign = url.rfind('@');
     if (sign != kNone && url.find('/') < url.find('@')) mask(begin + url.find('/') + 1, begin + sign);
+  }
+
+  // user:password@tcp(host)
+  void go_login(std::size_t sign) {
+    std::size_t begin = sign;
+    while (begin > copied_ && sign - begin < kLookAhead && !is_space(text_[begin - 1])) --begin;
+    if (const std::size_t colon = slice(begin, sign).find(':'); colon != kNone) mask(begin + colon + 1, sign);
   }
 
   // IDENTIFIED [WITH plugin] BY [PASSWORD] secret
@@ -248,7 +259,7 @@ class Scanner {
     const std::string_view key = slice(begin, end);
     const bool sure = secrecy == Secrecy::Yes;
     const bool quoted_key = is_quote(at(begin - 1)) && quote_at(end) > 0;
-    const std::size_t next = skip(quoted_key ? end + quote_at(end) : end, is_blank);
+    const std::size_t next = skip(quoted_key ? end + quote_at(end) : end, is_space);
     const std::string_view rest = ahead(next);
     if (rest.starts_with("->") || rest.starts_with("=>")) return mask_value(skip(next + 2, is_blank));
     if (rest.starts_with("</name>") && contains(rest, "<value>")) {
@@ -265,7 +276,10 @@ class Scanner {
       if (quote_at(value) > 0) return mask_quoted(value);
       const std::string_view word = slice(value, skip(value, is_word));
       const bool is_join = at(next) == '=' && contains(word, ".") && secrecy_of(word) != Secrecy::No;
-      if (!is_join && !is_in(at(value), "{[:=") && (sure || quoted_key || (looks_random(value) && word.size() >= 12)))
+      const bool is_prose =
+          at(begin - 1) == '$' || (at(next) == ':' && is_column_type(word));  // A Java class, a schema.
+      if (!is_join && !is_prose && !is_in(at(value), "{[:=") &&
+          (sure || quoted_key || (looks_random(value) && word.size() >= 12)))
         mask_value(value);
       return;
     }
