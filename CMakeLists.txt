@@ -29,6 +29,7 @@ add_executable(jobdoc ${cli_sources})
 target_link_libraries(jobdoc PRIVATE jobdoc_core CLI11::CLI11)
 jobdoc_configure(jobdoc)
 install(TARGETS jobdoc)
+install(FILES schema/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/jobdoc)
 
 add_executable(jobdoc_decode EXCLUDE_FROM_ALL bench/decode.cpp)
 target_link_libraries(jobdoc_decode PRIVATE jobdoc_core)

@@ -9,6 +9,7 @@ namespace jobdoc::cli {
 
 Command spark_command();
 Command mr_command();
+Command diff_command();
 Command rules_command();
 Command explain_command();
 Command config_command();
@@ -19,6 +20,7 @@ const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
       spark_command(),        //
       mr_command(),           //
+      diff_command(),         //
       rules_command(),        //
       explain_command(),      //
       config_command(),       //

@@ -7,6 +7,7 @@
 #include <future>
 
 #include "gates.hpp"
+#include "jobdoc/render/html/report_html.hpp"
 #include "jobdoc/render/report_csv.hpp"
 #include "jobdoc/render/report_document.hpp"
 #include "jobdoc/render/report_junit.hpp"
@@ -47,6 +48,8 @@ class ReportOutput {
       call_.write(report_to_json(report) + "\n");
     } else if (call_.format() == Format::Csv) {
       call_.write(render::report_csv(report, detail_));
+    } else if (call_.format() == Format::Html) {
+      page_.push_back(report);
     } else if (call_.format() == Format::Junit) {
       suites_.push_back(render::report_suite(report, call_.gates().fail_on.value_or(Severity::Moderate)));
       for (const GateResult& gate : gates) {
@@ -67,6 +70,7 @@ class ReportOutput {
   }
 
   void finish() {
+    if (!page_.empty()) call_.write(render::reports_to_html(page_));
     if (call_.format() == Format::Junit) call_.write(render::to_junit(suites_));
     if (overview_.rows.size() > 1) {
       call_.write("\n\n");
@@ -78,6 +82,7 @@ class ReportOutput {
   Invocation& call_;
   render::Detail detail_;
   std::vector<render::TestSuite> suites_;
+  std::vector<Report> page_;
   render::Table overview_ = render::overview_table();
 };
 
@@ -89,7 +94,7 @@ Command diagnosis_command(Option server) {
           .options = {std::move(server),
                       {"all", "", "show every check with its metrics"},
                       {"wait", "DURATION", "wait this long for a run to appear and finish"}},
-          .formats = {Format::Table, Format::Json, Format::Markdown, Format::Junit, Format::Csv},
+          .formats = {Format::Table, Format::Json, Format::Markdown, Format::Html, Format::Junit, Format::Csv},
           .settings = {Yarn, Via, Threads, FailOn, Budgets, Prices, Connection}};
 }
 

@@ -76,7 +76,7 @@ void fields(const FindingChange& finding, auto&& field) {
 
 void fields(const GateResult& result, auto&& field) {
   field("gate", result.gate);
-  field("passed", result.passed);
+  field("state", result.state);
   field("message", result.message);
 }
 

@@ -111,6 +111,9 @@ List advice(const Report& report, Detail detail) {
   return list;
 }
 
+}  // namespace
+}  // namespace report_page
+
 Table checks_table(const Report& report) {
   Table table{{{"Result"}, {"Check"}, {"Measured", Align::Left, Overflow::Wrap}}};
   for (const Check& check : report.checks) {
@@ -125,9 +128,6 @@ Table checks_table(const Report& report) {
   }
   return table;
 }
-
-}  // namespace
-}  // namespace report_page
 
 Document report_document(const Report& report, Detail detail) {
   using namespace report_page;

@@ -97,9 +97,12 @@ struct Reason {
   std::optional<Millis> time;        // An estimate of what it adds to the run's length.
 };
 
+enum class GateState : std::uint8_t { Passed, Tripped, Unjudged };
+constexpr auto enum_names(GateState) { return std::array{"passed", "tripped", "unjudged"}; }
+
 struct GateResult {
-  std::string gate;  // Its flag, without dashes.
-  bool passed = false;
+  std::string gate;  // Its flag.
+  GateState state = GateState::Unjudged;
   std::string message;
 };
 

@@ -19,7 +19,7 @@ struct Limits {
   std::optional<Severity> new_findings;
 };
 
-// One result for each limit that is set. A limit that cannot be judged, as after a failure, trips.
+// One result for each limit that is set. None passes on a run that failed early, and so looks fast.
 std::vector<GateResult> apply_limits(const Diff& diff, const Limits& limits);
 // Whether a finding is new, or grew, and has reached `least`.
 bool is_regression(const FindingChange& finding, Severity least);

@@ -12,6 +12,7 @@ enum class Detail : std::uint8_t { Findings, All };
 
 // What went wrong, what it cost, and what to change.
 Document report_document(const Report& report, Detail detail);
+Table checks_table(const Report& report);
 
 // One row for each of several runs.
 Table overview_table();

@@ -1,0 +1,98 @@
+#include "jobdoc/diagnose/any_input.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <filesystem>
+
+#include "jobdoc/config/text_file.hpp"
+#include "jobdoc/diagnose/diagnose.hpp"
+#include "jobdoc/io/codec.hpp"
+#include "jobdoc/mapreduce/listing.hpp"
+#include "jobdoc/report/report_json.hpp"
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc {
+namespace {
+
+constexpr std::size_t kSniffedBytes = 1024;
+
+// A pipe can be read only once, and its first bytes are needed to choose its reader.
+class PipeCopy {
+ public:
+  explicit PipeCopy(io::Stream& pipe) : file_(std::tmpfile(), std::fclose) {
+    std::vector<char> buffer(std::size_t{1} << 20);
+    bool written = file_ != nullptr;
+    for (std::size_t size = 0; written && (size = pipe.read(buffer)) > 0;) {
+      written = std::fwrite(buffer.data(), 1, size, file_.get()) == size;
+    }
+    if (!written || std::fflush(file_.get()) != 0) {
+      throw InputError("cannot keep a copy of the piped input in /tmp", "pass it as a file");
+    }
+  }
+  std::string path() const { return "/proc/self/fd/" + std::to_string(fileno(file_.get())); }
+
+ private:
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
+
+Report diagnose_as(Engine engine, const std::string& input, const Settings& settings, io::Storage& storage) {
+  return (engine == Engine::Spark ? diagnose_spark : diagnose_mapreduce)(input, settings, storage);
+}
+
+Report read_saved_report(io::Stream& stream) {
+  const std::string text = saved_text(io::read_all(stream)).value_or("");
+  if (contains(text, "}\n{") || contains(text, "}\r\n{")) {
+    throw InputError("the file holds more than one report", "pick one, as in <(sed -n 1p FILE)");
+  }
+  Report report = report_from_json(json::Document(text).root());
+  make_publishable(report);
+  return report;
+}
+
+Report diagnose_file(const std::string& location, const Settings& settings, io::Storage& storage) {
+  io::StreamPtr stream = io::decompress(storage.open(location));
+  const std::string head = saved_text(io::peek(stream, kSniffedBytes)).value_or("");
+  if (trim(head).starts_with('{') && !contains(head, "\"Event\"")) return read_saved_report(*stream);
+  const bool history = contains(std::string_view(head).substr(0, 16), "Avro-") || mr::is_history_file(location);
+  return diagnose_as(history ? Engine::MapReduce : Engine::Spark, location, settings, storage);
+}
+
+Report diagnose_by_name(const std::string& input, const Settings& settings, io::Storage& storage,
+                        std::optional<Engine> likely) {
+  if (input.starts_with("job_") || contains(input, "/job_") || mr::is_history_file(input)) {
+    return diagnose_mapreduce(input, settings, storage);
+  }
+  const bool mr_known = !settings.mr_server.empty() || !settings.mr_done_dir.empty();
+  const bool spark_known = !settings.spark_server.empty() || !settings.spark_log_dir.empty();
+  if (!contains(input, "application_") || contains(input, "/history/") || !mr_known) {
+    return diagnose_spark(input, settings, storage);
+  }
+  if (!spark_known) return diagnose_mapreduce(input, settings, storage);
+  const Engine first = likely.value_or(Engine::Spark);
+  try {
+    return diagnose_as(first, input, settings, storage);
+  } catch (const InputError& first_error) {
+    try {
+      return diagnose_as(first == Engine::Spark ? Engine::MapReduce : Engine::Spark, input, settings, storage);
+    } catch (const InputError& second_error) {
+      throw InputError(std::string(first_error.what()) + "; and " + second_error.what(), first_error.hint());
+    }
+  }
+}
+
+}  // namespace
+
+Report diagnose_any(const std::string& input, const Settings& settings, io::Storage& storage,
+                    std::optional<Engine> likely) {
+  std::error_code ignored;
+  if (input == "-" || std::filesystem::is_fifo(input, ignored)) {
+    return diagnose_file(PipeCopy(*storage.open(input)).path(), settings, storage);
+  }
+  const bool web_page = input.starts_with("http://") || input.starts_with("https://");
+  const auto entry = web_page ? std::nullopt : storage.stat(input);
+  if (entry && !entry->is_folder) return diagnose_file(input, settings, storage);
+  return entry ? diagnose_spark(input, settings, storage) : diagnose_by_name(input, settings, storage, likely);
+}
+
+}  // namespace jobdoc

@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jobdoc/render/metrics.hpp"
+#include "jobdoc/render/report_text.hpp"
+#include "jobdoc/util/text.hpp"
+#include "pictures.hpp"
+#include "run_article.hpp"
+
+namespace jobdoc::render {
+namespace {
+
+constexpr std::size_t kMostPicturedStages = 2;
+
+Html picture_links(const RunView& run, const Finding& finding) {
+  const Report& report = run.report;
+  const std::string_view rule = finding.rule;
+  Html links;
+  const auto add = [&](const std::string& id, const std::string& text) { links += link_to(id, text + " ↓"); };
+  if (const QuerySummary* query = pictured_query(report, finding))
+    add(run.id("plan", query->id), fmt::format("Plan of SQL {}", query->id));
+  for (const StageSummary* stage : pictured_stages(report, finding)) {
+    add(run.id("stage", stage->id), "Tasks of " + to_lower(stage_title(report, *stage)));
+  }
+  if (rule.ends_with(".memory") && has_memory_picture(report)) add(run.id("memory"), "Memory");
+  if (rule.ends_with("executors") && has_sizing_picture(report)) add(run.id("executors"), "Executor count");
+  if ((rule.ends_with("idle") || rule.ends_with("waiting")) && !report.time_breakdown.empty())
+    add(run.id("time"), "Where the time went");
+  if (rule.ends_with(".conf") && !report.settings.empty()) add(run.id("settings"), "Settings");
+  if (!report.stages.costliest.empty() || peak_cores(report) > 0) add(run.id("timeline"), "Timeline");
+  return links.empty() ? Html() : styled("div", "row links", links);
+}
+
+Html worst_attempt(const WorstAttempt& worst) {
+  Html line = Html("Worst attempt ") + element("code", {}, worst.attempt);
+  if (worst.host) line += Html(" on ") + element("code", {}, *worst.host);
+  if (worst.container) line += Html(" in ") + element("code", {}, *worst.container);
+  if (worst.log_url) {
+    const bool web = worst.log_url->starts_with("http://") || worst.log_url->starts_with("https://");
+    line +=
+        Html(" · ") + (web ? element("a", {{"href", *worst.log_url}}, "its log") : element("code", {}, *worst.log_url));
+  }
+  return element("p", {}, element("small", {}, line));
+}
+
+Html finding_card(const RunView& run, const Finding& finding) {
+  const Tone tone = finding.silenced ? Tone::Muted : tone_of(finding.severity);
+  Html head = badge(name_of(finding.severity), tone) + element("code", {}, finding.rule);
+  if (const std::string where = format_where(finding.where); !where.empty()) head += styled("span", "muted", where);
+  if (finding.where.code) head += styled("span", "muted", element("code", {}, *finding.where.code));
+  if (const std::string cost = cost_text(finding); !cost.empty()) {
+    head += styled("span", "end", styled("span", "muted", "costs ") + element("b", {}, cost));
+  }
+  Html body = styled("div", "row", head) + element("h3", {}, finding.title);
+  if (finding.silenced) body += styled("p", "muted", "Silenced: " + *finding.silenced);
+  for (const std::string& detail : finding.details) body += element("p", {}, detail);
+  if (!finding.fix.text.empty())
+    body += element("p", {}, element("b", {}, "Fix: ") + text_html(prose(finding.fix.text)));
+  if (!finding.fix.conf.empty()) body += to_html({conf_lines(finding.fix.conf, run.report)});
+  for (const Symptom& symptom : finding.symptoms) {
+    body += element(
+        "p", {},
+        element("small", {}, Html("It also explains ") + element("code", {}, symptom.rule) + ": " + symptom.title));
+  }
+  if (finding.worst) body += worst_attempt(*finding.worst);
+  return styled("div", "card toned finding " + tone_class(tone), body + picture_links(run, finding));
+}
+
+// Missing data is never shown as health.
+Html no_findings(const Report& report) {
+  const auto count = [&](Status status) {
+    return std::count_if(report.checks.begin(), report.checks.end(),
+                         [&](const Check& check) { return check.status == status; });
+  };
+  const bool healthy = report.severity && report.outcome == Outcome::Succeeded;
+  std::string tally = counted(count(Status::Clean), "check") + " passed";
+  if (count(Status::NoData) > 0) tally += fmt::format(", and {} had no data", count(Status::NoData));
+  return styled("div", healthy ? "card toned good" : "card toned muted",
+                element("b", {},
+                        !report.severity ? "No rule could judge this run. "
+                        : healthy        ? "Nothing to fix. "
+                                         : "No findings in what was recorded. ") +
+                    tally + ".");
+}
+
+}  // namespace
+
+std::vector<const StageSummary*> pictured_stages(const Report& report, const Finding& finding) {
+  std::vector<std::int64_t> ids = finding.where.stages;
+  if (finding.where.phase) ids = {static_cast<std::int64_t>(*finding.where.phase)};
+  std::vector<const StageSummary*> stages;
+  for (const std::int64_t id : ids) {
+    for (const StageSummary& stage : report.stages.costliest) {
+      if (stage.id == id && has_tasks_picture(stage)) stages.push_back(&stage);
+    }
+    if (stages.size() >= kMostPicturedStages) break;
+  }
+  return stages;
+}
+
+const QuerySummary* pictured_query(const Report& report, const Finding& finding) {
+  for (const QuerySummary& query : report.queries) {
+    if (query.id == finding.where.sql && !query.plan.empty()) return &query;
+  }
+  return nullptr;
+}
+
+Html finding_cards(const RunView& run) {
+  const Report& report = run.report;
+  Html cards;
+  for (const Finding& finding : report.findings) cards += finding_card(run, finding);
+  if (cards.empty()) return no_findings(report);
+  if (report.fix_conf.size() > report.findings.front().fix.conf.size() && report.findings.size() > 1) {
+    cards += folded("All suggested settings", to_html({conf_lines(report.fix_conf, report)}));
+  }
+  return cards;
+}
+
+}  // namespace jobdoc::render

@@ -1,0 +1,183 @@
+#include "pictures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jobdoc/render/metrics.hpp"
+#include "jobdoc/render/report_text.hpp"
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc::render {
+namespace {
+
+Hue activity_hue(Activity activity) {
+  switch (activity) {
+    case Activity::Work:
+    case Activity::Map:
+      return Hue::Blue;
+    case Activity::Reduce:
+      return Hue::Teal;
+    case Activity::Driver:
+    case Activity::Shuffle:
+      return Hue::Violet;
+    case Activity::WaitingForExecutors:
+    case Activity::Queueing:
+      return Hue::Amber;
+    case Activity::FewTasks:
+      return Hue::Orange;
+    case Activity::Redone:
+      return Hue::Red;
+    case Activity::Commit:
+      return Hue::Pink;
+    case Activity::Startup:
+      break;
+  }
+  return Hue::Grey;
+}
+
+double largest(const std::vector<double>& values) {
+  return values.empty() ? 0 : *std::max_element(values.begin(), values.end());
+}
+
+Interval stage_interval(const Report& report, const StageSummary& stage) {
+  const Severity severity = stage_severity(report, stage);
+  const std::string title = stage_title(report, stage);
+  const bool roomy = report.engine == Engine::MapReduce || stage.wall * 6 > run_length(report);
+  return {as_double(stage.offset), as_double(stage.offset + stage.wall),
+          roomy ? title + " · " + format_duration(stage.wall) : std::to_string(stage.id),
+          fmt::format("{}: {}\n{} in {}", title, stage.name, counted(stage.volume.tasks, "task"),
+                      format_duration(stage.wall)),
+          stage.failed                 ? Hue::Red
+          : severity == Severity::None ? Hue::Grey
+                                       : hue_of(tone_of(severity))};
+}
+
+template <class T, class Format>
+Html quantile_columns(std::string_view title, const std::vector<T>& quantiles, Format format, Hue hue) {
+  constexpr std::array kLabels{"min", "5%", "25%", "median", "75%", "95%", "max"};
+  static_assert(kLabels.size() == kSummaryPercentiles.size());
+  if (quantiles.size() != kLabels.size()) return {};
+  std::vector<Slice> columns;
+  for (std::size_t i = 0; i < kLabels.size(); ++i) {
+    const bool outlier = as_double(quantiles[i]) > 2 * as_double(quantiles[kLabels.size() / 2]);
+    columns.push_back({kLabels.at(i), as_double(quantiles[i]), format(quantiles[i]), outlier ? Hue::Orange : hue});
+  }
+  return column_chart(title, columns);
+}
+
+}  // namespace
+
+Millis run_length(const Report& report) { return report.duration.value_or(report.observed.value_or(0ms)); }
+
+Severity stage_severity(const Report& report, const StageSummary& stage) {
+  Severity worst = Severity::None;
+  for (const Finding& finding : report.findings) {
+    const Where& where = finding.where;
+    const bool here = where.phase ? static_cast<std::int64_t>(*where.phase) == stage.id
+                                  : std::count(where.stages.begin(), where.stages.end(), stage.id) > 0;
+    if (here) worst = std::max(worst, finding.severity);
+  }
+  return worst;
+}
+
+std::string stage_title(const Report& report, const StageSummary& stage) {
+  if (report.engine == Engine::MapReduce) return stage.id == 0 ? "Map phase" : "Reduce phase";
+  return fmt::format("Stage {}", stage.id);
+}
+
+Html badge(const Html& text, Tone tone) { return styled("span", "badge " + tone_class(tone), text); }
+
+Html time_picture(const Report& report, Millis whole) {
+  Millis sum{};
+  for (const TimePart& part : report.time_breakdown) sum += part.time;
+  std::vector<Slice> slices;
+  slices.reserve(report.time_breakdown.size());
+  for (const TimePart& part : report.time_breakdown) {
+    slices.push_back({activity_label(part.activity), as_double(part.time),
+                      format_duration(part.time) + " · " + format_percent(ratio(part.time, sum)),
+                      activity_hue(part.activity)});
+  }
+  return stacked_bar(slices, as_double(whole));
+}
+
+double peak_cores(const Report& report) {
+  return report.usage ? std::max(largest(report.usage->cores_held), largest(report.usage->cores_busy)) : 0;
+}
+
+Html timeline_picture(const Report& report, Millis whole, double most_cores) {
+  LineChart chart{.description = "Stages over time, above the cores held and busy",
+                  .x = duration_axis(std::max(whole, run_length(report))),
+                  .y = count_axis(std::max(most_cores, peak_cores(report)), "cores"),
+                  .height = 120};
+  for (const StageSummary& stage : report.stages.costliest) chart.intervals.push_back(stage_interval(report, stage));
+  if (peak_cores(report) > 0) {
+    const double step = as_double(report.usage->step);
+    chart.series = {{"cores held", Hue::Faint, Shape::Area, stepped(report.usage->cores_held, step)},
+                    {"cores busy", Hue::Blue, Shape::Area, stepped(report.usage->cores_busy, step)}};
+    std::erase_if(chart.series, [](const Series& series) { return series.points.empty(); });
+  } else {
+    chart.y = {};
+    chart.height = 0;
+  }
+  return chart.intervals.empty() && chart.series.empty() ? Html() : line_chart(chart);
+}
+
+Html memory_picture(const Report& report) {
+  const Resources& resources = report.resources;
+  if (!has_memory_picture(report)) return {};
+  const auto slice = [&](const char* label, MbSeconds amount, Hue hue) {
+    return Slice{label, amount.count(),
+                 format_memory_time(amount) + " · " + format_percent(ratio(amount, *resources.used)), hue};
+  };
+  std::vector slices{slice("not known to be wasted", *resources.used - *resources.wasted, Hue::Blue)};
+  if (resources.idle || resources.oversize) {
+    slices.push_back(slice("held while idle", resources.idle.value_or(MbSeconds()), Hue::Amber));
+    slices.push_back(slice("more than tasks needed", resources.oversize.value_or(MbSeconds()), Hue::Orange));
+  } else {
+    slices.push_back(slice("wasted", *resources.wasted, Hue::Orange));
+  }
+  return stacked_bar(slices);
+}
+
+Html tasks_picture(const StageSummary& stage) {
+  const Html charts = quantile_columns("Time of a task", stage.task_times, format_duration, Hue::Blue) +
+                      quantile_columns("Data read by a task", stage.task_sizes, format_size, Hue::Teal);
+  return charts.empty() ? Html() : styled("div", "pair", charts);
+}
+
+Html sizing_picture(const Report& report) {
+  if (!has_sizing_picture(report)) return {};
+  const Sizing& sizing = *report.sizing;
+  LineChart time{.description = "Predicted run time by number of executors"};
+  Series curve;
+  Table table{{{"Executors", Align::Right},
+               {"Run time", Align::Right},
+               {"Cores held", Align::Right},
+               {"Memory held", Align::Right}}};
+  if (report.resources.cost) table.columns.push_back({"Cost", Align::Right});
+  Millis longest{};
+  double most = 0;
+  for (const SizingPoint& point : sizing.points) {
+    const Point spot{as_double(point.executors), as_double(point.wall),
+                     counted(point.executors, "executor") + ": " + format_duration(point.wall)};
+    curve.points.push_back(spot);
+    longest = std::max(longest, point.wall);
+    most = std::max(most, spot.x);
+    const bool own = point.executors == sizing.executors;
+    const bool knee = point.executors == sizing.knee;
+    const std::string role = own && knee ? "this run, at the knee" : own ? "this run" : knee ? "knee" : "";
+    if (own || knee) time.markers.push_back({spot, role, knee ? Hue::Green : Hue::Orange});
+    table.rows.push_back({muted(role.empty() ? "" : role + "  ") + format_count(point.executors),
+                          format_duration(point.wall), format_core_time(point.cores), format_memory_time(point.memory),
+                          point.money ? format_money(*point.money, report.resources.currency) : ""});
+  }
+  time.x = count_axis(most, "executors of " + counted(sizing.cores_per_executor, "core"));
+  time.y = duration_axis(scaled(longest, 1.1), "time");
+  time.series = {curve};
+  time.height = 190;
+  const auto advice = sizing_advice(report);
+  return (advice ? to_html({Paragraph{*advice}}) : Html()) + styled("div", "pair", line_chart(time) + to_html({table}));
+}
+
+}  // namespace jobdoc::render

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "jobdoc/model/report.hpp"
+#include "jobdoc/render/html/html.hpp"
+
+namespace jobdoc::render {
+
+// One report on a page that may hold several: each of its element ids starts with `anchor`.
+struct RunView {
+  const Report& report;
+  std::string anchor;
+
+  std::string id(std::string_view part) const { return anchor + "-" + std::string(part); }
+  std::string id(std::string_view part, std::int64_t number) const { return id(part) + "-" + std::to_string(number); }
+};
+
+Html finding_cards(const RunView& run);
+// The stages of a finding that get a picture of their tasks.
+std::vector<const StageSummary*> pictured_stages(const Report& report, const Finding& finding);
+// The query of a finding, if the report has its plan.
+const QuerySummary* pictured_query(const Report& report, const Finding& finding);
+Html run_details(const RunView& run);
+
+inline Html link_to(const std::string& id, const Html& text) { return element("a", {{"href", "#" + id}}, text); }
+
+}  // namespace jobdoc::render

@@ -1,0 +1,49 @@
+// The tables at the end of a run's page.
+
+#include <algorithm>
+
+#include "jobdoc/render/report_document.hpp"
+#include "jobdoc/util/text.hpp"
+#include "pictures.hpp"
+#include "run_article.hpp"
+
+namespace jobdoc::render {
+namespace {
+
+Html datasets_table(const Report& report) {
+  Table table{{{""},
+               {"Table or path", Align::Left, Overflow::Wrap},
+               {"Size", Align::Right},
+               {"Files", Align::Right},
+               {"Rows", Align::Right}}};
+  const auto add = [&](const char* verb, const std::vector<Dataset>& datasets) {
+    for (const Dataset& data : datasets) {
+      table.rows.push_back({verb, literal(data.table.value_or(data.path.value_or(""))),
+                            data.bytes ? format_size(*data.bytes) : "", data.files ? format_count(*data.files) : "",
+                            data.rows ? format_count(*data.rows) : ""});
+    }
+  };
+  add("read", report.reads);
+  add("wrote", report.writes);
+  return to_html({table});
+}
+
+Html settings_table(const Report& report) {
+  Table table{{{"Setting"}, {"Value", Align::Left, Overflow::Wrap}}};
+  for (const auto& [key, value] : report.settings) table.rows.push_back({literal(key), literal(value)});
+  return to_html({table});
+}
+
+}  // namespace
+
+Html run_details(const RunView& run) {
+  const Report& report = run.report;
+  const auto blind = std::count_if(report.checks.begin(), report.checks.end(),
+                                   [](const Check& check) { return check.status == Status::NoData; });
+  const Html checks = Html("All " + counted(std::ssize(report.checks), "check")) +
+                      element("small", {}, blind > 0 ? " " + std::to_string(blind) + " without data" : "");
+  return folded(checks, to_html({checks_table(report)})) + folded("Data read and written", datasets_table(report)) +
+         folded(element("span", {{"id", run.id("settings")}}, "Settings"), settings_table(report));
+}
+
+}  // namespace jobdoc::render

@@ -1,0 +1,67 @@
+"""Headless Chromium, driven through ChromeDriver's WebDriver protocol."""
+import base64
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import urllib.request
+
+FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+         "--disable-component-update", "--disable-sync", "--hide-scrollbars"]
+
+
+class Browser:
+    def __enter__(self):
+        self.profile = tempfile.TemporaryDirectory()
+        self.driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True)
+        try:
+            port = next(found[1] for line in self.driver.stdout if (found := re.search(r"successfully on port (\d+)", line)))
+            self.address = f"http://127.0.0.1:{port}/session"
+            flags = [*FLAGS, f"--user-data-dir={self.profile.name}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+            options = {"goog:chromeOptions": {"binary": shutil.which("chromium"), "args": flags},
+                       "goog:loggingPrefs": {"browser": "ALL"}}
+            self.address += "/" + self.call("", {"capabilities": {"alwaysMatch": options}})["sessionId"]
+        except BaseException:
+            self.stop_driver()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        try:
+            self.call("", None, "DELETE")
+        finally:
+            self.stop_driver()
+
+    def stop_driver(self):
+        self.driver.terminate()
+        self.driver.wait()
+        self.driver.stdout.close()
+        self.profile.cleanup()
+
+    def call(self, path, body, method="POST"):
+        request = urllib.request.Request(self.address + path, json.dumps(body).encode(), method=method)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120) as reply:
+            return json.load(reply)["value"]
+
+    def devtools(self, command, **parameters):
+        return self.call("/goog/cdp/execute", {"cmd": command, "params": parameters})
+
+    def open(self, url, width=1100, scheme="light"):
+        self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=800, deviceScaleFactor=1, mobile=False)
+        self.devtools("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
+        self.call("/url", {"url": url})
+
+    def evaluate(self, expression):
+        return self.call("/execute/sync", {"script": f"return {expression}", "args": []})
+
+    def console(self):
+        """What the browser logged since the last call, such as a fetch that the page's policy refused."""
+        return [entry["message"] for entry in self.call("/se/log", {"type": "browser"})]
+
+    def screenshot(self, height=None):
+        """A PNG of the page from its top."""
+        width, whole = self.evaluate("[innerWidth, document.documentElement.scrollHeight]")
+        clip = {"x": 0, "y": 0, "width": width, "height": min(height or whole, whole), "scale": 1}
+        return base64.b64decode(self.devtools("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)["data"])
