@@ -22,7 +22,7 @@ enum class TaskState : std::uint8_t {
   Failed,
   Killed,
   Resubmitted,  // Repeats a success whose output was lost. It did not run again, but Spark counts it as failed.
-  Running,      // Started and never ended; its duration reaches to the end of the input.
+  Running,      // Started and never ended; its duration reaches to the end of its stage, or else of the input.
 };
 
 // One attempt. Times and amounts are never negative.

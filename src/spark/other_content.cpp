@@ -1,0 +1,42 @@
+#include "other_content.hpp"
+
+#include "jobdoc/spark/discover.hpp"
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc::spark {
+namespace {
+
+constexpr const char* kWhereLogsAre = "event logs are in spark.eventLog.dir, and under Download in the History Server";
+
+}  // namespace
+
+void refuse_other_content(std::string_view head) {
+  if (head.starts_with("\xEF\xBB\xBF")) head.remove_prefix(3);
+  head = trim(head);
+  if (head.starts_with("Avro-Json") || head.starts_with("Avro-Binary")) {
+    throw NotALog("this is a MapReduce job's history, not a Spark event log", "use `jobdoc mr`");
+  }
+  if (contains(head, "\"Event\"")) {
+    const std::string_view first = trim(first_line(head));
+    if (first != "{" && !first.starts_with('[')) return;
+    throw InputError("the events are not one to a line, as Spark writes them",
+                     first == "{" ? "restore that with `jq -c .`" : "restore that with `jq -c '.[]'`");
+  }
+  if (head.starts_with("{\"schema\":")) {
+    throw NotALog("this is a saved report, not a Spark event log", "`jobdoc diff` and `jobdoc fleet` read reports");
+  }
+  // Too little to tell: a log cut in its first bytes, or a first line so long that its kind is still to come.
+  constexpr std::size_t kLongLine = 65536;
+  if (std::string_view("{\"Event\"").starts_with(head)) return;
+  if (head.starts_with('{') && head.size() > kLongLine && !contains(head, "\n")) return;
+
+  if (head.starts_with('<')) throw NotALog("this is HTML or XML, not a Spark event log", kWhereLogsAre);
+  if (contains(head, " INFO ") || contains(head, " WARN ")) {
+    throw NotALog("this is a driver's or executor's text log, not a Spark event log", kWhereLogsAre);
+  }
+  refuse_lines_without_events();
+}
+
+void refuse_lines_without_events() { throw NotALog("this is not a Spark event log", kWhereLogsAre); }
+
+}  // namespace jobdoc::spark
