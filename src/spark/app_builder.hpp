@@ -21,6 +21,8 @@ class AppBuilder {
   void begin_part(std::int64_t order) { part_ = order; }
   // Throws InputError if a second application starts.
   void add(event::Event& event);
+  // For a source that tells which stage updated a metric apart from its value.
+  void add_stage_to_metric(StageId stage, std::int64_t accumulator) { queries_.add({{accumulator, -1}}, stage); }
   App finish();
 
  private:

@@ -30,10 +30,14 @@ class LogSet {
 
   // A file that the user named is read whatever its name says.
   void add_named_file(io::StreamPtr stream, const std::string& name) {
-    io::for_each_member(std::move(stream), name, [&](const std::string& member, io::StreamPtr content) {
-      const std::optional<PartName> part = parse_part_name(member);
-      if (part || member == name) add_part(part.value_or(PartName()), member, *content);
-    });
+    try {
+      io::for_each_member(std::move(stream), name, [&](const std::string& member, io::StreamPtr content) {
+        const std::optional<PartName> part = parse_part_name(member);
+        if (part || member == name) add_part(part.value_or(PartName()), member, *content);
+      });
+    } catch (const io::Damaged& damage) {
+      archive_damage_ = damage.what();
+    }
   }
 
   void add_folder(const std::string& folder, io::Storage& storage, int depth) {
@@ -63,6 +67,7 @@ class LogSet {
   App finish() {
     close_logs();
     if (apps_.empty()) {
+      if (!archive_damage_.empty()) throw InputError(archive_damage_, "copy or download it again");
       if (unreadable_) std::rethrow_exception(unreadable_);
       if (stray_files_ == 1) std::rethrow_exception(stray_);
       if (has_mapreduce_history_) throw NotALog("it holds MapReduce history, not a Spark event log", "use `jobdoc mr`");
@@ -78,6 +83,10 @@ class LogSet {
     App chosen = std::move(apps_[choose_attempt(attempts, choice_.attempt)]);
     note_other_attempts(chosen, attempts, choice_.attempt);
     if (unreadable_) chosen.warnings.emplace_back("another log beside this one is empty or damaged, and was left out");
+    if (!archive_damage_.empty() && !chosen.cut_short) {
+      chosen.cut_short = !chosen.end;
+      chosen.warnings.push_back(archive_damage_ + "; any later part or attempt is missing");
+    }
     return chosen;
   }
 
@@ -125,6 +134,7 @@ class LogSet {
   std::size_t stray_files_ = 0;
   std::exception_ptr stray_;
   std::exception_ptr unreadable_;
+  std::string archive_damage_;
   bool has_mapreduce_history_ = false;
 };
 

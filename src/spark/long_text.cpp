@@ -33,7 +33,7 @@ std::vector<std::string_view> without_deep_frames(std::string_view trace) {
       kept.push_back(line);
       continue;
     }
-    const bool is_first_user_frame = !has_user_frame && is_user_frame(line);
+    const bool is_first_user_frame = !has_user_frame && is_user_frame(trim(line).substr(3));
     has_user_frame |= is_first_user_frame;
     if (++depth <= kFramesPerCause || is_first_user_frame) kept.push_back(line);
   }
