@@ -8,6 +8,7 @@
 #include "jobdoc/config/text_file.hpp"
 #include "jobdoc/diagnose/diagnose.hpp"
 #include "jobdoc/io/codec.hpp"
+#include "jobdoc/mapreduce/ids.hpp"
 #include "jobdoc/mapreduce/listing.hpp"
 #include "jobdoc/report/report_json.hpp"
 #include "jobdoc/util/text.hpp"
@@ -60,7 +61,7 @@ Report diagnose_file(const std::string& location, const Settings& settings, io::
 
 Report diagnose_by_name(const std::string& input, const Settings& settings, io::Storage& storage,
                         std::optional<Engine> likely) {
-  if (input.starts_with("job_") || contains(input, "/job_") || mr::is_history_file(input)) {
+  if (contains(to_lower(input), "job_") && mr::find_job_id(input)) {
     return diagnose_mapreduce(input, settings, storage);
   }
   const bool mr_known = !settings.mr_server.empty() || !settings.mr_done_dir.empty();

@@ -44,8 +44,8 @@ ResourceChanges compare_resources(const Runs& runs, std::vector<std::string>& wa
 
 void warn_of_gaps(std::string_view side, const Report& report, std::vector<std::string>& warnings) {
   if (!report.duration) warnings.push_back(fmt::format("{}: the run has no end, so its figures are partial", side));
-  if (report.engine == Engine::MapReduce && report.settings.empty()) {
-    warnings.push_back(fmt::format("{}: the job's settings are unknown, so settings are not compared", side));
+  if (report.settings.empty()) {
+    warnings.push_back(fmt::format("{}: the run's settings are unknown, so settings are not compared", side));
   }
   for (const std::string& warning : report.warnings) warnings.push_back(fmt::format("{}: {}", side, warning));
 }

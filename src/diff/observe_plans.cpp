@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "jobdoc/util/text.hpp"
+#include "jobdoc/util/unicode.hpp"
 #include "observation.hpp"
 #include "operators.hpp"
 
@@ -52,6 +53,15 @@ std::pair<Aspect, std::string> describe_plan(OperatorsByRole gone, OperatorsByRo
           in_words(removed) + " became " + in_words(added)};
 }
 
+std::string keys_of_joins(const QuerySummary& query, const std::vector<std::int64_t>& ids) {
+  std::vector<std::string> keys;
+  for (const std::int64_t id : ids) {
+    if (std::string columns = join_keys(*find_by_id(query.plan, id)); !columns.empty())
+      keys.push_back(std::move(columns));
+  }
+  return keys.empty() ? "" : " on " + shorten(join(keys, " and on "), 80);
+}
+
 std::map<std::size_t, Millis> stages_of(const Diff& diff, const std::vector<const QueryChange*>& queries) {
   std::map<std::size_t, Millis> found;
   for (std::size_t i = 0; i < diff.stages.size(); ++i) {
@@ -72,9 +82,11 @@ void observe_plans(const Scene& scene, Observations& seen) {
   std::map<std::pair<Aspect, std::string>, std::vector<const QueryChange*>> alike;
   for (const QueryChange& query : scene.diff.queries) {
     if (query.removed.empty() && query.added.empty()) continue;
-    alike[describe_plan(by_role(*find_by_id(scene.runs.before.queries, query.id.before), query.removed),
-                        by_role(*find_by_id(scene.runs.after.queries, query.id.after), query.added))]
-        .push_back(&query);
+    const QuerySummary& later = *find_by_id(scene.runs.after.queries, query.id.after);
+    auto change = describe_plan(by_role(*find_by_id(scene.runs.before.queries, query.id.before), query.removed),
+                                by_role(later, query.added));
+    if (change.first == JoinMethod) change.second += keys_of_joins(later, query.added);
+    alike[change].push_back(&query);
   }
   for (const auto& [change, queries] : alike) {
     const std::string whose = queries.size() == 1 ? fmt::format("the plan of SQL {}", *queries[0]->id.after)

@@ -6,14 +6,14 @@
 namespace jobdoc::diff {
 namespace {
 
-// The columns in "day#4 ASC NULLS FIRST, id#7L, 200), ...". The last argument is the number of partitions.
+// The columns in "day ASC NULLS FIRST, id, 200), ...". The last argument is the number of partitions.
 std::string partition_columns(std::string_view arguments) {
   std::string columns;
-  for (std::string_view argument : split(arguments.substr(0, arguments.find("), ENSURE")), ',')) {
+  for (std::string_view argument : split(arguments, ',')) {
     argument = trim(argument);
     if (parse_integer(argument.substr(0, argument.find(')')))) break;
-    argument = argument.substr(0, std::min({argument.find('#'), argument.find(" ASC"), argument.find(" DESC")}));
-    columns += (columns.empty() ? "" : ", ") + std::string(argument.substr(argument.rfind('(') + 1));
+    argument = argument.substr(0, std::min({argument.find(" ASC"), argument.find(" DESC")}));
+    columns += (columns.empty() ? "" : ", ") + std::string(argument);
   }
   return shorten(columns, 40);
 }
@@ -39,6 +39,10 @@ Role role_of(const PlanOperator& node) {
     if (contains(name, part)) return Role::Other;
   }
   return Role::Minor;
+}
+
+std::string join_keys(const PlanOperator& node) {
+  return role_of(node) == Role::Join ? shorten(between(node.detail, "[", "]").value_or(""), 40) : "";
 }
 
 std::string operator_label(const PlanOperator& node) {

@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 
 #include "comparison.hpp"
@@ -23,20 +24,49 @@ double shared_part(const PlanWords& a, const PlanWords& b) {
   return ratio(as_double(shared), as_double(std::max(a.size(), b.size())));
 }
 
-// The operators of `plan` that shape its cost and that `other` lacks.
-std::vector<std::int64_t> only_in(const QuerySummary& plan, const QuerySummary& other) {
-  std::multiset<std::string> spare;
-  for (const PlanOperator& node : other.plan) spare.insert(operator_label(node));
-  std::vector<std::int64_t> ids;
-  for (const PlanOperator& node : plan.plan) {
-    if (role_of(node) == Role::Minor) continue;
-    if (const auto twin = spare.find(operator_label(node)); twin != spare.end()) {
-      spare.erase(twin);
-    } else {
-      ids.push_back(node.id);
+// The operators of `plan` that shape its cost and that `other` lacks. Those with an exact twin pair first, so that of
+// several joins the one that changed is left.
+std::vector<const PlanOperator*> only_in(const QuerySummary& plan, const QuerySummary& other) {
+  const auto major = [](const QuerySummary& query) {
+    std::vector<const PlanOperator*> nodes;
+    for (const PlanOperator& node : query.plan) {
+      if (role_of(node) != Role::Minor) nodes.push_back(&node);
     }
+    return nodes;
+  };
+  std::vector<const PlanOperator*> own = major(plan);
+  std::vector<const PlanOperator*> spare = major(other);
+  for (const bool exactly : {true, false}) {
+    const auto key = [&](const PlanOperator* node) {
+      return operator_label(*node) + (exactly ? without_digits(node->detail) : "");
+    };
+    std::multimap<std::string, const PlanOperator*> twins;
+    for (const PlanOperator* node : spare) twins.emplace(key(node), node);
+    std::erase_if(own, [&](const PlanOperator* node) { return !twins.extract(key(node)).empty(); });
+    spare.clear();
+    for (const auto& [label, node] : twins) spare.push_back(node);
   }
-  return ids;
+  return own;
+}
+
+void compare_plans(const QuerySummary& before, const QuerySummary& after, QueryChange& change) {
+  const auto removed = only_in(before, after);
+  const auto added = only_in(after, before);
+  // What a shortened plan lacks may only have been left out, unless another join on the same keys took its place.
+  const bool whole = before.operators_left_out == 0 && after.operators_left_out == 0;
+  const auto certain = [&](const std::vector<const PlanOperator*>& nodes,
+                           const std::vector<const PlanOperator*>& others) {
+    std::vector<std::int64_t> ids;
+    for (const PlanOperator* node : nodes) {
+      const auto replaces = [&](const PlanOperator* other) {
+        return !join_keys(*node).empty() && join_keys(*node) == join_keys(*other);
+      };
+      if (whole || std::any_of(others.begin(), others.end(), replaces)) ids.push_back(node->id);
+    }
+    return ids;
+  };
+  change.removed = certain(removed, added);
+  change.added = certain(added, removed);
 }
 
 }  // namespace
@@ -67,11 +97,7 @@ std::vector<QueryChange> compare_queries(const Runs& runs) {
       change.id.after = query.id;
       change.wall.after = query.wall;
     }
-    // What a shortened plan lacks may only have been left out.
-    if (match.known() && before[*match.before].operators_left_out + after[*match.after].operators_left_out == 0) {
-      change.removed = only_in(before[*match.before], after[*match.after]);
-      change.added = only_in(after[*match.after], before[*match.before]);
-    }
+    if (match.known()) compare_plans(before[*match.before], after[*match.after], change);
   }
   return changes;
 }

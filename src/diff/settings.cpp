@@ -47,9 +47,8 @@ bool is_option_list(std::string_view key) { return key.ends_with("JavaOptions") 
 }  // namespace
 
 std::vector<SettingChange> compare_settings(const Runs& runs) {
-  // Without its configuration, a MapReduce job would seem to have dropped every setting.
-  if (runs.after.engine == Engine::MapReduce && (runs.before.settings.empty() || runs.after.settings.empty()))
-    return {};
+  // Without its configuration, a run would seem to have dropped every setting.
+  if (runs.before.settings.empty() || runs.after.settings.empty()) return {};
   std::map<std::string, Change<std::string>> all;
   for (const auto& [key, value] : runs.before.settings) all[key].before = value;
   for (const auto& [key, value] : runs.after.settings) all[key].after = value;

@@ -9,6 +9,7 @@ namespace {
 
 struct NamedGroup {
   std::string name;
+  std::string description;
   std::string fingerprint;
   StageGroup group;
   Millis longest{-1};
@@ -48,7 +49,7 @@ std::vector<NamedGroup> group_stages(const Report& report) {
   for (std::size_t i = 0; i < shares.size(); ++i) {
     const StageSummary& stage = report.stages.costliest[i];
     const auto [place, is_new] = places.try_emplace({stage.fingerprint, stage.sql}, groups.size());
-    if (is_new) groups.push_back({stage.name, stage.fingerprint, {.sql = stage.sql}});
+    if (is_new) groups.push_back({stage.name, stage.description(), stage.fingerprint, {.sql = stage.sql}});
     NamedGroup& named = groups[place->second];
     StageGroup& group = named.group;
     group.ids.push_back(stage.id);
@@ -119,11 +120,11 @@ std::vector<StageChange> compare_stages(const Runs& runs, const std::vector<Quer
     StageChange& change = changes.emplace_back();
     if (match.before) {
       const NamedGroup& named = before[*match.before];
-      change = {named.name, {named.group, {}}, -named.group.share};
+      change = {named.description, {named.group, {}}, -named.group.share};
     }
     if (match.after) {
       const NamedGroup& named = after[*match.after];
-      change.name = named.name;
+      change.name = named.description;
       change.group.after = named.group;
       change.time += named.group.share;
     }

@@ -87,6 +87,9 @@ struct StageSummary {
   // Of the successful tasks, at kSummaryPercentiles; empty when unknown.
   std::vector<Millis> task_times;
   std::vector<Bytes> task_sizes;
+  std::string steps;  // "scan orders, join on user_id"; empty outside SQL, where `name` must do.
+
+  const std::string& description() const { return steps.empty() ? name : steps; }
 };
 inline constexpr std::array kSummaryPercentiles{0, 5, 25, 50, 75, 95, 100};
 

@@ -109,6 +109,7 @@ void fields(Like<Volume> auto& volume, auto&& field) {
 void fields(Like<StageSummary> auto& stage, auto&& field) {
   field("id", stage.id);
   field("name", stage.name);
+  field("steps", stage.steps);
   field("fingerprint", stage.fingerprint);
   field("sql", stage.sql);
   field("failed", stage.failed);

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <functional>
 #include <set>
+#include <utility>
 
 #include "jobdoc/analysis/spark/datasets.hpp"
 #include "jobdoc/util/redact.hpp"
@@ -23,16 +25,24 @@ std::string detail_of(const PlanNode& node) {
 void add_plan(QuerySummary& summary, const Query& query, const std::set<std::int64_t>& guilty) {
   std::vector<std::int64_t> depths(query.plan.size());
   std::vector<bool> hidden(query.plan.size());
+  // A long plan gives up its row-by-row steps first, so that its joins stay.
+  const auto steps = std::count_if(query.plan.begin(), query.plan.end(), std::not_fn(is_wrapper));
+  const auto is_skipped = [&](std::size_t i) {
+    const std::string_view name = query.plan[i].name;
+    const bool minor = name == "Project" || name == "Filter" || name == "Sort";
+    return is_wrapper(query.plan[i]) ||
+           (minor && std::cmp_greater(steps, kMostOperators) && !guilty.contains(static_cast<std::int64_t>(i)));
+  };
   for (std::size_t i = 0; i < query.plan.size(); ++i) {
     const PlanNode& node = query.plan[i];
     const auto id = static_cast<std::int64_t>(i);
     const auto parent = static_cast<std::size_t>(node.parent);
     if (node.parent >= 0) {
-      depths[i] = depths[parent] + (is_wrapper(query.plan[parent]) ? 0 : 1);
+      depths[i] = depths[parent] + (is_skipped(parent) ? 0 : 1);
       hidden[i] = hidden[parent] || query.plan[parent].name == "ReusedExchange";
     }
     if (!guilty.contains(id) && (is_wrapper(node) || hidden[i])) continue;
-    if (summary.plan.size() >= kMostOperators && !guilty.contains(id)) {
+    if ((is_skipped(i) || summary.plan.size() >= kMostOperators) && !guilty.contains(id)) {
       ++summary.operators_left_out;
       continue;
     }

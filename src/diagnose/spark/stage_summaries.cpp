@@ -46,6 +46,31 @@ std::string what_it_does(const StageRun& run) {
   return text.append(run.stage->name.substr(0, run.stage->name.rfind(':')));
 }
 
+std::string step_of(const PlanNode& node) {
+  const auto with = [](const char* verb, const char* link, std::string_view what) {
+    return what.empty() ? verb : verb + (link + shorten(what, 40));
+  };
+  if (contains(node.name, "InMemoryTableScan")) return "read cache";
+  if (is_scan(node) || is_write(node)) {
+    return with(is_scan(node) ? "scan" : "write", " ", data_name(node).empty() ? "" : data_name(node).label());
+  }
+  if (is_join(node)) return with("join", " on ", keys_of(node));
+  if (is_aggregate(node)) return with("aggregate", " by ", without_ids(between(node.text, "=[", "]").value_or("")));
+  if (contains(node.name, "Python")) return "Python";
+  return node.name == "Window" ? "window" : "";
+}
+
+// For people, in the order in which rows flow.
+std::string steps_of(const StageRun& run) {
+  const std::vector<Operator> operators = operators_in(run);
+  std::vector<std::string> steps;
+  for (auto op = operators.rbegin(); op != operators.rend(); ++op) {
+    std::string step = step_of(op->node());
+    if (!step.empty() && std::count(steps.begin(), steps.end(), step) == 0) steps.push_back(std::move(step));
+  }
+  return shorten(redact(join(steps, ", ")), 120);
+}
+
 void add_quantiles(StageSummary& summary, Attempts attempts) {
   std::vector<double> times;
   std::vector<double> sizes;
@@ -78,6 +103,7 @@ StageSummary summarise(const Facts& facts, Attempts attempts) {
     add_volume(summary.volume, *run);
   }
   add_quantiles(summary, attempts);
+  summary.steps = steps_of(first);
   return summary;
 }
 

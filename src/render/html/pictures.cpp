@@ -46,7 +46,7 @@ Interval stage_interval(const Report& report, const StageSummary& stage) {
   const bool roomy = report.engine == Engine::MapReduce || stage.wall * 6 > run_length(report);
   return {as_double(stage.offset), as_double(stage.offset + stage.wall),
           roomy ? title + " · " + format_duration(stage.wall) : std::to_string(stage.id),
-          fmt::format("{}: {}\n{} in {}", title, stage.name, counted(stage.volume.tasks, "task"),
+          fmt::format("{}: {}\n{} in {}", title, stage.description(), counted(stage.volume.tasks, "task"),
                       format_duration(stage.wall)),
           stage.failed                 ? Hue::Red
           : severity == Severity::None ? Hue::Grey

@@ -93,7 +93,8 @@ Html longest_stages(const Report& report) {
     rows.push_back(
         {text_html({stage_title(report, *stage), severity == Severity::None ? Tone::Plain : tone_of(severity)}),
          format_duration(stage->wall), format_count(volume.tasks), size(volume.input + volume.shuffle_read),
-         size(volume.output + volume.shuffle_write), size(volume.spilled), styled("span", "muted", stage->name)});
+         size(volume.output + volume.shuffle_write), size(volume.spilled),
+         styled("span", "muted", stage->description())});
   }
   Html table = table_html(columns, rows);
   if (const std::int64_t others = report.stages.other_stages; others > 0) {
@@ -113,7 +114,7 @@ Html flagged_stages(const RunView& run) {
       const std::string about =
           fmt::format("{} in {}", counted(stage->volume.tasks, "task"), format_duration(stage->wall));
       const Html head = element("b", {}, stage_title(run.report, *stage)) + styled("span", "muted", about) +
-                        styled("span", "muted", run.report.engine == Engine::Spark ? stage->name : "") +
+                        styled("span", "muted", run.report.engine == Engine::Spark ? stage->description() : "") +
                         styled("code", "end", finding.rule);
       cards += card(run.id("stage", stage->id), styled("div", "row", head) + tasks_picture(*stage));
     }
