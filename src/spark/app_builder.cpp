@@ -80,6 +80,7 @@ void AppBuilder::fold(event::MemorySampled& sample) { executors_.add(sample); }
 
 void AppBuilder::fold(event::JobStart& start) {
   Job& job = jobs_[start.id];
+  job.has_start = true;
   job.submitted = start.time;
   job.query = start.query;
   job.description = intern_text(app_.strings, start.description);

@@ -51,7 +51,12 @@ void EventLog::refuse_without_events() const {
 
 void EventLog::note_damage(App& app) const {
   for (const Part& part : parts_) {
-    const auto& [counts, damage] = part.summary;
+    auto [counts, damage] = part.summary;
+    // An editor that saves a cut log ends its last line.
+    if (counts.damaged == 1 && counts.first_damaged == counts.lines) {
+      counts.damaged = 0;
+      counts.ends_inside_event = true;
+    }
     const std::string file = parts_.size() > 1 ? part.file : "the log";
     if (counts.damaged > 0) {
       app.events_missing = true;

@@ -38,8 +38,7 @@ void note_gaps(App& app) {
   const auto note = [&](std::string_view what, std::int64_t count, std::string_view noun) {
     if (count > 0) gaps += std::string(gaps.empty() ? "" : ", ") + std::string(what) + " of " + counted(count, noun);
   };
-  // Spark 1.2 gives no job a time.
-  const auto lacks_start = [](const Job& job) { return !job.submitted && job.stages.empty(); };
+  const auto lacks_start = [](const Job& job) { return !job.has_start; };
   const auto never_joined = [](const Executor& each) { return each.tasks > 0 && !each.added && !each.is_driver(); };
   note("the start", std::count_if(app.jobs.begin(), app.jobs.end(), lacks_start), "job");
   note("the end", missing_stage_ends(app), "stage");

@@ -10,13 +10,15 @@ constexpr const char* kWhereLogsAre = "event logs are in spark.eventLog.dir, and
 
 }  // namespace
 
+bool is_event_log(std::string_view head) { return contains(head, "\"Event\""); }
+
 void refuse_other_content(std::string_view head) {
   if (head.starts_with("\xEF\xBB\xBF")) head.remove_prefix(3);
   head = trim(head);
   if (head.starts_with("Avro-Json") || head.starts_with("Avro-Binary")) {
     throw NotALog("this is a MapReduce job's history, not a Spark event log", "use `jobdoc mr`");
   }
-  if (contains(head, "\"Event\"")) {
+  if (is_event_log(head)) {
     const std::string_view first = trim(first_line(head));
     if (first != "{" && !first.starts_with('[')) return;
     throw InputError("the events are not one to a line, as Spark writes them",

@@ -2,36 +2,22 @@
 import contextlib
 import json
 import os
-import socket
 import subprocess
 import tempfile
 import time
-import urllib.request
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-
-
-def tool(name):
-    return Path(subprocess.run([ROOT / "scripts" / "tool", name], check=True, stdout=subprocess.PIPE,
-                               text=True).stdout.strip())
+from support.servers.process import DIRECT, free_ports, tool
 
 
 def spark_home(release="spark35"):
     return next(path.parent for path in tool(release).rglob("pyspark/jars"))
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
 def listed_attempts(url):
     """How many attempts the server or UI at `url` lists; None while it does not answer."""
     try:
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}/api/v1/applications",
-                                                                               timeout=10) as reply:
+        with DIRECT.open(f"{url}/api/v1/applications", timeout=10) as reply:
             return sum(len(application["attempts"]) for application in json.load(reply))
     except (OSError, ValueError):
         return None
@@ -63,7 +49,7 @@ def history_server(logs, attempts=1, release="spark35", conf=None, jvm=("-XX:Tie
 
     The default `jvm` options start it sooner; a benchmark passes none.
     """
-    port = free_port()
+    port, = free_ports(1)
     settings = {"spark.history.ui.port": port, "spark.history.fs.logDirectory": Path(logs).resolve().as_uri(),
                 "spark.port.maxRetries": 0} | (conf or {})
     arguments = [*jvm, *(f"-D{key}={value}" for key, value in settings.items()),

@@ -118,6 +118,7 @@ enum class JobState : std::uint8_t { Running, Succeeded, Failed };
 struct Job {
   std::int32_t id = 0;
   JobState state = JobState::Running;
+  bool has_start = false;  // Spark does not count a job whose start it dropped.
   std::optional<Instant> submitted;
   std::optional<Instant> completed;
   std::optional<std::int64_t> query;

@@ -15,9 +15,11 @@ class NotALog : public InputError {
   using InputError::InputError;
 };
 
-// Whether a folder with these entries is one log in parts, rolled by Spark or by Databricks. Only its content tells
-// whether a file is a log: load it, and catch NotALog.
+// Whether a folder with these entries is one log in parts, rolled by Spark or by Databricks.
 bool is_rolled_log(const std::vector<io::Entry>& entries);
+
+// Whether a file whose first decompressed bytes are `head` holds events. A few KB are enough.
+bool is_event_log(std::string_view head);
 
 // As `load` does, for a file or folder that a listing gave.
 App load_entry(const io::Entry& entry, const Settings& settings, io::Storage& storage);
@@ -29,7 +31,8 @@ struct ListedAttempt {
   std::string user;
   std::string version;
   std::optional<Instant> start;
-  std::optional<Instant> end;  // Unknown while it runs, and if it died.
+  std::optional<Instant> updated;  // When its log last changed.
+  std::optional<Instant> end;      // Unknown while it runs, and if it died.
 };
 
 // Every attempt on a History Server that started in the range, newest first.

@@ -44,6 +44,7 @@ void identify(Report& report, const Facts& facts) {
 void count(Report& report, const App& app) {
   JobCounts& jobs = report.counts.jobs.emplace();
   for (const Job& job : app.jobs) {
+    if (!job.has_start) continue;
     ++jobs.total;
     jobs.succeeded += job.state == JobState::Succeeded ? 1 : 0;
     jobs.failed += job.state == JobState::Failed ? 1 : 0;

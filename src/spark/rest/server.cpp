@@ -21,6 +21,7 @@ void append_attempts(json::Value application, std::vector<ListedAttempt>& attemp
                         .user = attempt["sparkUser"].text(),
                         .version = attempt["appSparkVersion"].text(),
                         .start = rest::instant(attempt["startTime"]),
+                        .updated = rest::instant(attempt["lastUpdated"]),
                         .end = has_ended ? rest::instant(attempt["endTime"]) : std::nullopt});
   }
 }
