@@ -34,6 +34,14 @@ std::string without_digits(std::string_view text);
 // "spark.sql.shuffle.partitions went from 3 to 24".
 std::string describe_setting(const SettingChange& setting);
 
+// Of the query that a stage of the later run belongs to; null when the plan is as it was.
+inline const QueryChange* plan_change_of(const Diff& diff, const StageGroup& later) {
+  for (const QueryChange& query : diff.queries) {
+    if (later.sql && query.id.after == later.sql && query.plan_changed()) return &query;
+  }
+  return nullptr;
+}
+
 inline std::optional<Millis> length_of(const Report& report) {
   return report.duration ? report.duration : report.observed;
 }

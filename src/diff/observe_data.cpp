@@ -5,6 +5,7 @@
 #include "jobdoc/util/text.hpp"
 #include "jobdoc/util/unicode.hpp"
 #include "observation.hpp"
+#include "operators.hpp"
 
 namespace jobdoc::diff {
 namespace {
@@ -65,30 +66,29 @@ double growth(const Volume& before, const Volume& after) {
              : 1;
 }
 
-bool plan_changed(const Diff& diff, const StageGroup& later) {
-  return std::any_of(diff.queries.begin(), diff.queries.end(), [&](const QueryChange& query) {
-    return later.sql && query.id.after == later.sql && !(query.added.empty() && query.removed.empty());
-  });
+bool has_cache(const Report& report, std::optional<std::int64_t> query, const std::vector<std::int64_t>& operators) {
+  const auto& plan = find_by_id(report.queries, query)->plan;
+  return std::any_of(operators.begin(), operators.end(), [&](std::int64_t id) { return role_of(*find_by_id(plan, id)) == Role::Cache; });
 }
 
-// A new plan, such as one that reads a cache, changes what stages read while the tables stay as they were.
-bool tables_kept_their_size(const Runs& runs) {
-  const auto largest = [](const Report& report) { return file_totals(report.reads).bytes; };
-  return !differs(largest(runs.before), largest(runs.after), kDataFactor, 1_MiB);
+// A new plan can change what a stage reads while the tables stay as they were. A cache always does.
+bool reads_as_before(const Scene& scene, const StageChange& stage) {
+  if (!stage.group.known()) return false;
+  const QueryChange* query = plan_change_of(scene.diff, *stage.group.after);
+  if (query == nullptr) return true;
+  const auto& [before, after] = scene.runs;
+  return differs(file_totals(before.reads).bytes, file_totals(after.reads).bytes, kDataFactor, 1_MiB) &&
+         !has_cache(before, query->id.before, query->removed) && !has_cache(after, query->id.after, query->added);
 }
 
 void observe_size(const Scene& scene, Observations& seen) {
   using enum Aspect;
   const auto& stages = scene.diff.stages;
-  const bool same_tables = tables_kept_their_size(scene.runs);
-  const auto comparable = [&](const StageChange& stage) {
-    return stage.group.known() && !(same_tables && plan_changed(scene.diff, *stage.group.after));
-  };
   Volume before;
   Volume after;
   for (const StageChange& stage : stages) {
     // More rounds of a loop are more work, not more data.
-    if (!comparable(stage) || stage.group.before->ids.size() != stage.group.after->ids.size()) continue;
+    if (!reads_as_before(scene, stage) || stage.group.before->ids.size() != stage.group.after->ids.size()) continue;
     add_volume(before, stage.group.before->volume);
     add_volume(after, stage.group.after->volume);
   }
@@ -106,7 +106,7 @@ void observe_size(const Scene& scene, Observations& seen) {
   }
   size.text += table_that_moved(scene.runs, factor > 1);
   for (std::size_t i = 0; i < stages.size(); ++i) {
-    if (!comparable(stages[i])) continue;
+    if (!reads_as_before(scene, stages[i])) continue;
     const Volume& was = stages[i].group.before->volume;
     const Volume& now = stages[i].group.after->volume;
     const double own = was.shuffle_read > was.input ? ratio(now.shuffle_read, was.shuffle_read) : growth(was, now);

@@ -41,7 +41,7 @@ void observe_findings(const Scene& scene, Observations& seen) {
     if (finding.trend != Trend::New && finding.trend != Trend::Resolved) continue;
     const bool is_new = finding.trend == Trend::New;
     Observation observation{ReasonKind::Finding, aspect_of_rule(finding.rule),
-                            fmt::format("{} {}: {}", finding.rule, is_new ? "is new" : "is resolved", finding.title)};
+                            fmt::format("{} is {} {}", finding.rule, is_new ? "new:" : "resolved; before,", finding.title)};
     std::vector<std::int64_t> ids = finding.where.stages;
     if (finding.where.phase) ids = {static_cast<std::int64_t>(*finding.where.phase)};
     for (std::size_t i = 0; i < scene.diff.stages.size(); ++i) {

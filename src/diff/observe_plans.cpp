@@ -81,7 +81,7 @@ void observe_plans(const Scene& scene, Observations& seen) {
   using enum Aspect;
   std::map<std::pair<Aspect, std::string>, std::vector<const QueryChange*>> alike;
   for (const QueryChange& query : scene.diff.queries) {
-    if (query.removed.empty() && query.added.empty()) continue;
+    if (!query.plan_changed()) continue;
     const QuerySummary& later = *find_by_id(scene.runs.after.queries, query.id.after);
     auto change = describe_plan(by_role(*find_by_id(scene.runs.before.queries, query.id.before), query.removed),
                                 by_role(later, query.added));

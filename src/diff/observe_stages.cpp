@@ -102,7 +102,7 @@ class StageObserver {
         (*after().slowest_task - *after().median_task) - (*before().slowest_task - *before().median_task);
     const double was = imbalance(before());
     const double now = imbalance(after());
-    if (std::max(was, now) < 2 || !differs(was, now, 1.3, 0.0) || 4 * abs(change) < abs(stage_.time)) return;
+    if (std::max(was, now) < 2 || !differs(was, now, 1.3, 0.0) || 4 * abs(explained_part(stage_, change)) <= abs(stage_.time)) return;
     note(Aspect::Skew,
          fmt::format("waited {} for its slowest task instead of {} (the median task took {}, and {} before)",
                      format_duration(*after().slowest_task), format_duration(*before().slowest_task),
@@ -125,6 +125,8 @@ class StageObserver {
     const Volume& now = after().volume;
     const std::string took =
         fmt::format("took {} instead of {}", format_duration(after().wall), format_duration(before().wall));
+    if ((after().wall > before().wall) != (stage_.time > 0ms)) return;  // Other stages moved around it.
+    if (plan_change_of(scene_.diff, after()) != nullptr) return note(Aspect::TaskSpeed, took, stage_.time);
     const double task_growth = ratio(now.task_time, was.task_time) - 1;
     const double wall_growth = ratio(after().wall, before().wall) - 1;
     if (was.task_time > 0ms && ratio(task_growth, wall_growth) < 0.5) {
@@ -138,9 +140,9 @@ class StageObserver {
     const Millis earlier = computing ? was.cpu_time : std::max(was.task_time - was.cpu_time, 0ms);
     const Millis later = computing ? now.cpu_time : std::max(now.task_time - now.cpu_time, 0ms);
     note(Aspect::TaskSpeed,
-         fmt::format("{}: its tasks {} {} instead of {}{}", took, computing ? "used the CPU for" : "waited for",
+         fmt::format("{}: its tasks {} {} instead of {}{}", took, computing ? "used the CPU for" : "were off the CPU for",
                      format_duration(later), format_duration(earlier),
-                     computing ? "" : " (on I/O, a service or a busy host)"),
+                     computing ? "" : " (I/O, a service, Python or a busy host)"),
          stage_.time);
   }
 

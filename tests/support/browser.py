@@ -41,7 +41,7 @@ class Browser:
         self.profile.cleanup()
 
     def call(self, path, body, method="POST"):
-        request = urllib.request.Request(self.address + path, json.dumps(body).encode(), method=method)
+        request = urllib.request.Request(self.address + path, body and json.dumps(body).encode(), method=method)
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120) as reply:
             return json.load(reply)["value"]
 

@@ -65,6 +65,8 @@ struct QueryChange {
   Change<Millis> wall;
   std::vector<std::int64_t> removed;  // PlanOperator ids in the earlier plan.
   std::vector<std::int64_t> added;    // And in the later.
+
+  bool plan_changed() const { return !removed.empty() || !added.empty(); }
 };
 
 struct SettingChange {

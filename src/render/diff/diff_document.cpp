@@ -29,8 +29,8 @@ std::string group_ids(const StageGroup& group) {
 Text run_line(const diff::Run& run) {
   Text line = literal(run.id.value_or("no id"));
   if (run.attempt) line += " attempt " + *run.attempt;
-  if (run.name) line += "  " + *run.name;
-  if (run.started) line += muted("  " + format_minute(*run.started));
+  if (run.name) line += muted(" · ") + *run.name;
+  if (run.started) line += muted(" · " + format_minute(*run.started));
   return line;
 }
 

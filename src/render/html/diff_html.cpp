@@ -13,7 +13,7 @@ Html measure_tiles(const std::vector<Measure>& measures) {
   std::vector<Tile> figures;
   for (const Measure& measure : measures) {
     if (measure.headline)
-      figures.push_back({measure.label, measure.after, measure.change + (" from " + measure.before)});
+      figures.push_back({measure.label, measure.after, measure.change + ("was " + measure.before)});
   }
   return tiles(figures);
 }
@@ -67,7 +67,7 @@ Html plan_side(const char* title, const Report& report, std::int64_t id, const s
 Html changed_plans(const diff::Diff& diff, const Report& before, const Report& after) {
   constexpr std::size_t kMostPlans = 10;
   std::vector<diff::QueryChange> queries = diff.queries;
-  std::erase_if(queries, [](const auto& query) { return query.added.empty() && query.removed.empty(); });
+  std::erase_if(queries, [](const auto& query) { return !query.plan_changed(); });
   const auto moved = [](const diff::QueryChange& query) { return abs(*query.wall.after - *query.wall.before); };
   std::stable_sort(queries.begin(), queries.end(), [&](const auto& a, const auto& b) { return moved(a) > moved(b); });
   queries.resize(std::min(queries.size(), kMostPlans));

@@ -3,12 +3,12 @@ R"css(
   --page: #f5f6f8; --card: #fff; --ink: #1a2230; --muted: #5b6678; --line: #e0e4ea; --well: #f1f3f6; --link: #1f5fd0;
   --on-color: #fff; --blue: #3572dc; --teal: #0e8f93; --violet: #7e5bd6; --amber: #dda11b; --orange: #e06a1b;
   --red: #d6334a; --green: #23955a; --pink: #cc4f9a; --grey: #8793a5; --faint: #cfd8e6;
-  --good: #16794a; --low: #2b62c4; --moderate: #936300; --severe: #bd4c08; --critical: #c4213a }
+  --good: #16794a; --low: #6b47c4; --moderate: #936300; --severe: #bd4c08; --critical: #c4213a }
 @media screen and (prefers-color-scheme: dark) { :root {
   --page: #0f131a; --card: #181e28; --ink: #e4e9f1; --muted: #97a3b6; --line: #2a3342; --well: #202835; --link: #7fb0ff;
   --on-color: #0f131a; --blue: #5c97f7; --teal: #35bdbf; --violet: #a68bf2; --amber: #e9b840; --orange: #f58c47;
   --red: #f7667a; --green: #48c184; --pink: #e87dbb; --grey: #7b889c; --faint: #364358;
-  --good: #56cf92; --low: #7fb0ff; --moderate: #e9b840; --severe: #f99a5c; --critical: #ff7d8e } }
+  --good: #56cf92; --low: #b59ff5; --moderate: #e9b840; --severe: #f99a5c; --critical: #ff7d8e } }
 
 * { box-sizing: border-box }
 body { margin: 0; background: var(--page); color: var(--ink); overflow-wrap: anywhere; print-color-adjust: exact;
@@ -47,11 +47,14 @@ span.muted, p.muted, strong[class] { color: var(--tone) }
 .card:target { outline: 2px solid var(--link) }
 .card.toned { border-left: 4px solid var(--tone) }
 .card.toned h3 { margin-top: 6px; font-size: 17px; line-height: 1.35 }
+.finding h3::first-letter { text-transform: uppercase }
+.finding p { margin: 4px 0 }
+.links { gap: 2px 20px; margin-top: 10px; font-size: 14px }
 details.card { padding-block: 11px }
 summary { cursor: pointer; font-weight: 600 }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); gap: 10px; margin: 18px 0 10px }
 .tile { padding: 10px 14px }
-.tile > * { display: block }
+.tile > *, .tile small strong { display: block }
 .tile > b { font-size: 21px; line-height: 1.35; font-weight: 650 }
 
 .table { margin: 10px 0; overflow-x: auto }
@@ -88,8 +91,9 @@ svg circle, svg .parted { stroke: var(--card); stroke-width: 1.5 }
 .operator { display: flex; align-items: baseline; gap: 10px; min-width: 250px; padding: 2px 8px; border-radius: 5px;
   white-space: nowrap }
 .operator code { flex: 1; overflow: hidden; color: var(--muted); text-overflow: ellipsis }
+.operator .badge { text-transform: none; letter-spacing: 0 }
 .operator small { margin-left: auto }
-.operator.marked { flex-wrap: wrap; margin: 3px 1px; padding-block: 4px; background: var(--well);
+.operator.marked { flex-wrap: wrap; row-gap: 2px; margin: 4px 1px; padding-block: 4px; background: var(--well);
   outline: 1.5px solid var(--tone) }
 .operator.marked code { flex-basis: 100%; order: 1; white-space: normal }
 
