@@ -10,6 +10,7 @@ namespace jobdoc::cli {
 Command spark_command();
 Command mr_command();
 Command diff_command();
+Command fleet_command();
 Command rules_command();
 Command explain_command();
 Command config_command();
@@ -21,6 +22,7 @@ const std::vector<Command>& all_commands() {
       spark_command(),        //
       mr_command(),           //
       diff_command(),         //
+      fleet_command(),        //
       rules_command(),        //
       explain_command(),      //
       config_command(),       //

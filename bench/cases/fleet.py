@@ -1,0 +1,57 @@
+"""jobdoc fleet on many small logs, with and without its cache, and on many saved reports."""
+import json
+import subprocess
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+
+from harness import MIB, Bench, Command, Row
+from support import fleet
+
+SPARK_JOBS = [job for job in fleet.JOBS if not job.recording.endswith(".jhist")]
+DAYS = 20
+
+
+def write_logs(folder: Path, count: int) -> None:
+    """Copies of the test warehouse, each with its own jobs and tables, over DAYS days."""
+    folder.mkdir()
+    for serial in range(count):
+        number, day = divmod(serial, DAYS)
+        copy, job = number // len(SPARK_JOBS), SPARK_JOBS[number % len(SPARK_JOBS)]
+        start = fleet.FIRST_DAY + timedelta(days=day, hours=int(job.at[:2]), minutes=int(job.at[3:]) + copy)
+        app_id = f"application_{fleet.CLUSTER}_{serial + 1:04}"
+        (folder / app_id).write_text(fleet.spark_log(job.recording, app_id, f"{job.name}-of{copy}-{start:%Y%m%d}", start,
+                                                     job.user, job.queue, job.tables | {"/shop/": f"/shop{copy}/"}))
+
+
+def write_reports(path: Path, seed: str, copies: int) -> None:
+    """Each copy of the reports in `seed` is another cluster's."""
+    with path.open("w") as output:
+        for copy in range(copies):
+            output.write(seed.replace(str(fleet.CLUSTER), str(fleet.CLUSTER + copy)).replace("-of", f"-in{copy}-of")
+                         .replace("/shop", f"/site{copy}/shop").replace('"hash":"', f'"hash":"{copy}'))
+
+
+def require_runs(command: Command, count: int) -> Command:
+    found = json.loads(subprocess.run(command.words, capture_output=True, check=True).stdout)["runs"]
+    if found != count:
+        raise RuntimeError(f"fleet found {found} runs of {count}")
+    return command
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    logs = bench.cached("fleet/logs", lambda path: write_logs(path, 10_000))
+    cat = Command("cat", ["find", logs, "-type", "f", "-exec", "cat", "{}", "+"])
+    plain = require_runs(bench.jobdoc("fleet", logs, "--json"), 10_000)
+    ours, baseline = bench.measure(plain, cat, runs=3)
+    yield Row("fleet, 10,000 small logs", ours, baseline, most_ratio=10)
+    cached, = bench.measure(bench.jobdoc("fleet", logs, "--json", "--cache", bench.work / "fleet" / "cache"), runs=3)
+    yield Row("fleet, the same from `--cache`", cached, baseline)
+
+    some_logs = [logs / f"application_{fleet.CLUSTER}_{serial + 1:04}" for serial in range(1000)]
+    seed = subprocess.run([bench.binary, "spark", "--json", *some_logs], capture_output=True, text=True, check=True).stdout
+    few = bench.cached("fleet/10k.jsonl", lambda path: write_reports(path, seed, 10))
+    many = bench.cached("fleet/100k.jsonl", lambda path: write_reports(path, seed, 100))
+    tenth = Command("10,000 reports", require_runs(bench.jobdoc("fleet", few, "--json"), 10_000).words)
+    ours, baseline = bench.measure(bench.jobdoc("fleet", many, "--json"), tenth, runs=1)
+    yield Row("fleet, 100,000 saved reports", ours, baseline, most_ratio=12, most_bytes=1024 * MIB)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "jobdoc/config/settings.hpp"
+#include "jobdoc/io/storage.hpp"
+#include "jobdoc/model/report.hpp"
+
+namespace jobdoc::fleet {
+
+// A folder with the report of each input, as a saved report. Safe to share between threads and processes.
+class Cache {
+ public:
+  // Keeps nothing if `folder` is empty. Throws UsageError if it cannot be written.
+  Cache(std::string folder, const Settings& settings, io::Storage& storage);
+
+  // `stamp` changes whenever the input does.
+  std::optional<Report> find(const std::string& input, const std::string& stamp) const;
+  // False if it could not be written.
+  bool store(const std::string& input, const std::string& stamp, const Report& report) const;
+
+ private:
+  std::string path_of(const std::string& input) const;
+  std::string opening(const std::string& input, const std::string& stamp) const;
+
+  std::string folder_;
+  std::string judging_;  // All that a report depends on, besides its input.
+  io::Storage& storage_;
+};
+
+}  // namespace jobdoc::fleet

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "jobdoc/fleet/collect.hpp"
+
+namespace jobdoc::fleet {
+
+enum class Place : std::uint8_t { Named, InFolder, SparkServer, MrServer };
+
+// Something that may hold a run.
+struct Input {
+  Place place = Place::InFolder;
+  io::Entry entry;     // On a server, the location is the run's id.
+  std::string stamp;   // Changes when the content does; empty when that cannot be told.
+  std::string server;
+  std::string attempt;
+
+  std::string label() const { return attempt.empty() ? entry.location : entry.location + "_" + attempt; }
+};
+
+struct Listing {
+  std::vector<Input> inputs;
+  std::vector<Skipped> skipped;
+};
+
+// Leaves out what is known, without opening it, to lie outside the scope's periods.
+Listing list_inputs(const Sources& sources, const Scope& scope, io::Storage& storage);
+Skipped skipped_for(const std::string& input, const std::exception& error);
+
+}  // namespace jobdoc::fleet

@@ -1,0 +1,165 @@
+#include "jobdoc/fleet/run.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "jobdoc/fleet/names.hpp"
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc::fleet {
+namespace {
+
+constexpr std::size_t kShapeSteps = 24;
+constexpr std::size_t kFindingsKept = 4;
+constexpr std::size_t kComputationsKept = 12;
+constexpr Millis kLongestRun = 24h * 3650;  // Anything longer is a damaged timestamp.
+
+double share_of(Millis part, Millis whole) { return std::clamp(ratio(part, whole), 0.0, 1.0); }
+
+std::optional<Millis> cpu_time(const Report& report) {
+  if (report.totals && report.totals->cpu_time) return std::chrono::duration_cast<Millis>(*report.totals->cpu_time);
+  if (!report.counters) return std::nullopt;
+  for (const auto& [group, counters] : *report.counters) {
+    if (const auto cpu = counters.find("CPU_MILLISECONDS"); cpu != counters.end()) return Millis(cpu->second);
+  }
+  return std::nullopt;
+}
+
+std::optional<Millis> waiting_time(const Report& report) {
+  if (report.time_breakdown.empty()) return std::nullopt;
+  Millis wait{};
+  for (const TimePart& part : report.time_breakdown) {
+    if (part.activity == Activity::Queueing || part.activity == Activity::WaitingForExecutors) wait += part.time;
+  }
+  return wait;
+}
+
+std::vector<float> memory_shape(const std::vector<double>& memory_mb) {
+  const double total = std::accumulate(memory_mb.begin(), memory_mb.end(), 0.0);
+  if (total <= 0) return {};
+  // Each value is cut into kShapeSteps slices, so that steps of any length add up exactly.
+  std::vector<float> shape(kShapeSteps);
+  for (std::size_t slice = 0; slice < memory_mb.size() * kShapeSteps; ++slice) {
+    shape[slice / memory_mb.size()] += static_cast<float>(memory_mb[slice / kShapeSteps] / total / kShapeSteps);
+  }
+  return shape;
+}
+
+// Adaptive execution came in Spark 3.0, and is on by default from 3.2.
+std::optional<bool> adaptive_execution(const Report& report) {
+  if (report.engine != Engine::Spark || report.queries.empty()) return std::nullopt;
+  if (const auto set = report.settings.find("spark.sql.adaptive.enabled"); set != report.settings.end()) {
+    return equals_ignoring_case(trim(set->second), "true");
+  }
+  // Vendors choose their own default.
+  if (!report.version || report.platform == "databricks" || contains(*report.version, "amzn")) return std::nullopt;
+  return !report.version->starts_with("3.0.") && !report.version->starts_with("3.1.");
+}
+
+// The fewest executors that get nine tenths of the time that more of them can save.
+std::optional<Growth> growth_of(const Report& report) {
+  if (!report.sizing || !report.duration) return std::nullopt;
+  const Sizing& sizing = *report.sizing;
+  Millis best = *report.duration;
+  for (const SizingPoint& point : sizing.points) {
+    if (point.executors <= sizing.knee) best = std::min(best, point.wall);
+  }
+  for (const SizingPoint& point : sizing.points) {
+    if (point.executors > sizing.executors && point.wall <= best + (*report.duration - best) / 10) {
+      return Growth{sizing.executors, sizing.cores_per_executor, point.executors, point.wall};
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<RunFinding> findings_of(const Report& report, const Run& run) {
+  std::vector<RunFinding> kept;
+  for (const Finding& finding : report.findings) {
+    const auto same_rule = [&](const RunFinding& other) { return other.rule == finding.rule; };
+    if (finding.silenced || std::any_of(kept.begin(), kept.end(), same_rule)) continue;
+    const Saving& saving = finding.saving;
+    const double share = saving.memory && run.used ? ratio(*saving.memory, *run.used)
+                                                   : ratio(saving.wall.value_or(0ms), run.duration.value_or(0ms));
+    kept.push_back({finding.rule, finding.severity, finding.title, finding.fix, finding.where.table,
+                    std::clamp(share, 0.0, 1.0), saving.wall});
+  }
+  if (kept.size() > kFindingsKept) {
+    std::stable_sort(kept.begin() + 1, kept.end(), [](auto& a, auto& b) { return a.saved_share > b.saved_share; });
+    kept.resize(kFindingsKept);
+  }
+  kept.shrink_to_fit();
+  return kept;
+}
+
+std::vector<DataUse> uses_of(const std::vector<Dataset>& datasets, Millis task_time) {
+  std::vector<DataUse> uses;
+  uses.reserve(datasets.size());
+  for (const Dataset& data : datasets) {
+    DataUse use{table_name(data.table.value_or("")), table_folder(data.path.value_or("")), data.files, data.bytes,
+                share_of(data.task_time, task_time)};
+    if (!use.table.empty() || !use.path.empty()) uses.push_back(std::move(use));
+  }
+  return uses;
+}
+
+std::vector<Computation> computations_of(const Report& report, Millis task_time) {
+  std::vector<Computation> all;
+  for (const QuerySummary& query : report.queries) {
+    for (const SubPlan& plan : query.sub_plans) {
+      if (!plan.tables.empty()) all.push_back({plan.hash, plan.label, plan.tables, share_of(plan.task_time, task_time)});
+    }
+  }
+  std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.share > b.share; });
+  all.resize(std::min(all.size(), kComputationsKept));
+  all.shrink_to_fit();
+  return all;
+}
+
+bool has_aggregate(const QuerySummary& query) {
+  return std::any_of(query.plan.begin(), query.plan.end(), [](const auto& node) { return contains(node.name, "Aggregate"); });
+}
+
+}  // namespace
+
+Run summarize(const Report& report) {
+  Run run{.id = report.id.value_or(""),
+          .attempt = report.attempt.value_or(""),
+          .name = report.name.value_or(""),
+          .user = report.user.value_or(""),
+          .queue = report.queue.value_or(""),
+          .engine = std::string(name_of(report.engine)),
+          .version = report.version.value_or(""),
+          .started = report.started,
+          .duration = report.duration ? report.duration : report.observed,
+          .outcome = report.outcome,
+          .judged = report.severity.has_value(),
+          .used = report.resources.used,
+          .used_by_all_attempts = report.resources.used_source == "yarn",
+          .wasted = report.resources.wasted,
+          .cores = report.resources.vcores,
+          .cpu = cpu_time(report),
+          .wait = waiting_time(report),
+          .adaptive = adaptive_execution(report),
+          .growth = growth_of(report)};
+  if (run.duration && (*run.duration < 0ms || *run.duration > kLongestRun)) run.duration.reset();
+  run.gaps = std::ssize(report.warnings) + std::count_if(report.checks.begin(), report.checks.end(), [](const Check& check) {
+               return check.status == Status::NoData;
+             });
+  if (report.usage) run.memory_shape = memory_shape(report.usage->memory_mb);
+
+  Volume work = report.stages.others;
+  for (const StageSummary& stage : report.stages.costliest) {
+    work.task_time += stage.volume.task_time;
+    work.input += stage.volume.input;
+  }
+  if (work.input > Bytes()) run.input = work.input;
+  run.aggregates = std::any_of(report.queries.begin(), report.queries.end(), has_aggregate) &&
+                   (!report.totals || report.totals->output == Bytes());
+  run.findings = findings_of(report, run);
+  run.reads = uses_of(report.reads, work.task_time);
+  run.writes = uses_of(report.writes, work.task_time);
+  run.computations = computations_of(report, work.task_time);
+  return run;
+}
+
+}  // namespace jobdoc::fleet

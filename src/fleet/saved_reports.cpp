@@ -1,0 +1,66 @@
+#include "saved_reports.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "jobdoc/report/report_json.hpp"
+#include "jobdoc/util/limits.hpp"
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc::fleet {
+namespace {
+
+constexpr std::size_t kReadBytes = 64 << 10;
+
+std::string_view content_of(std::string_view text) { return trim(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0)); }
+
+}  // namespace
+
+// With its keys sorted, a report opens with "attempt" and "checks".
+bool looks_like_reports(std::string_view head) {
+  return (contains(head, "\"schema\"") && contains(head, "\"engine\"") && contains(head, "\"outcome\"")) ||
+         (contains(head, "\"attempt\"") && contains(head, "\"checks\""));
+}
+
+bool RecordReader::fill() {
+  buffer_.erase(0, std::exchange(start_, 0));
+  io::StreamPtr stream = std::move(stream_);
+  if (!stream) return false;
+  std::string held = std::exchange(buffer_, {});  // Dropped if the read throws.
+  const std::size_t size = held.size();
+  if (size > limits::kRecordBytes) throw InputError("a JSON value is larger than 256 MiB", "save one report on each line");
+  held.resize(size + kReadBytes);
+  held.resize(size + stream->read(std::span(held).subspan(size)));
+  buffer_ = std::move(held);
+  if (buffer_.size() > size) stream_ = std::move(stream);
+  return stream_ != nullptr;
+}
+
+std::optional<Record> RecordReader::next() {
+  std::size_t length = 0;
+  while (true) {
+    const std::string_view rest = std::string_view(buffer_).substr(start_);
+    const bool array = content_of(rest.substr(0, 64)).starts_with("[") && line_ == 1;
+    const std::size_t end = array ? rest.npos : rest.find("\n{", length > 0 ? length - 1 : 0);
+    length = end == rest.npos ? rest.size() : end + 1;
+    if (end != rest.npos || !fill()) break;
+  }
+  if (length == 0) return std::nullopt;
+  Record record{buffer_.substr(start_, length), line_};
+  start_ += length;
+  line_ += static_cast<std::size_t>(std::count(record.text.begin(), record.text.end(), '\n'));
+  return record;
+}
+
+std::vector<Report> reports_in(const Record& record) {
+  std::vector<Report> reports;
+  const std::string_view text = content_of(record.text);
+  if (text.empty()) return reports;
+  const json::Document document(text);
+  for (const json::Value value : document.root().is_array() ? document.root().items() : std::vector{document.root()}) {
+    if (is_report(value)) reports.push_back(report_from_json(value));
+  }
+  return reports;
+}
+
+}  // namespace jobdoc::fleet

@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include "jobdoc/util/text.hpp"
+#include "sections.hpp"
+
+namespace jobdoc::fleet {
+namespace {
+
+void list_runs(const Fleet& fleet, Result& result) {
+  for (const Job* job : fleet.selected) {
+    for (const Run* run : job->runs) {
+      result.runs.push_back({run->label(), job->name, run->name, run->user, run->queue, run->engine, run->outcome,
+                             run->started, run->duration, run->wait, run->used, run->wasted, run->cores});
+      if (!run->started) continue;
+      result.first_start = std::min(*run->started, result.first_start.value_or(*run->started));
+      result.last_end = std::max(result.last_end, std::optional(run->end()));
+    }
+  }
+}
+
+void note_gaps(const Fleet& fleet, Result& result) {
+  Runs all;
+  for (const Job& job : fleet.jobs) all.insert(all.end(), job.runs.begin(), job.runs.end());
+  const Runs selected = fleet.selected_runs();
+  const auto note = [&](const char* section, const Runs& runs, bool (*lacks)(const Run&), std::string_view text) {
+    if (const auto count = std::ssize(runs_where(runs, lacks))) {
+      result.gaps.push_back({section, fmt::format("{} of {}: {}.", format_count(count), counted(std::ssize(runs), "run"), text)});
+    }
+  };
+  note("heavy", selected, [](const Run& run) { return !run.used; }, "resources unknown, so left out of every total");
+  note("heavy", selected, [](const Run& run) { return !run.judged; }, "no log, or too little of one, to diagnose");
+  note("engines", selected, [](const Run& run) { return run.engine == "spark" && run.version.empty(); }, "Spark version unknown");
+  note("small-files", selected, [](const Run& run) {
+         return std::any_of(run.writes.begin(), run.writes.end(), [](auto& use) { return !use.files || !use.bytes; }) || !run.shows_data();
+       }, "the files written are unknown");
+  note("schedule", all, [](const Run& run) { return !run.timed() || !run.used; }, "times or resources unknown, so not in the load");
+  note("schedule", all, [](const Run& run) { return !run.shows_data(); },
+       "tables unknown, so not moved, and a move may break their order");
+  note("dead", all, [](const Run& run) { return !run.shows_data(); }, "tables unknown, so they may read any output");
+  note("checks", all, [](const Run& run) { return !run.shows_data(); }, "tables unknown, so they may write any table");
+  note("owners", selected, [](const Run& run) { return !run.wasted || !run.used; }, "waste unknown, so not in the scores");
+  if (!fleet.first_start || *fleet.last_end - *fleet.first_start < fleet.settings.quiet_time) {
+    const std::string needed = format_duration(fleet.settings.quiet_time);
+    result.gaps.push_back({"dead", fmt::format("The runs span less than {}: too short to call an output unread.", needed)});
+    result.gaps.push_back({"checks", fmt::format("The runs span less than {}: too short to call a table unwritten.", needed)});
+  }
+}
+
+}  // namespace
+
+Result analyze(const Collection& collection, const Scope& scope, const FleetSettings& settings, const Prices& prices) {
+  const Fleet fleet(collection.runs, scope.period, scope, settings, prices);
+  Draft draft;
+  Result& result = draft.result;
+  result.time_zone = settings.time_zone;
+  result.resources = fleet.totals(fleet.selected_runs());
+  if (result.resources.cost) result.currency = prices.currency;
+  result.schedule.capacity = settings.capacity ? settings.capacity : collection.capacity;
+  result.skipped = collection.skipped;
+  list_runs(fleet, result);
+  note_gaps(fleet, result);
+  for (const auto section : {list_heavy_jobs, find_regressions, find_failing_jobs, find_outdated_engines, find_small_files,
+                             plan_schedule, find_core_waits, find_unread_outputs, find_shared_work, review_checks,
+                             score_owners, rank_actions}) {
+    section(fleet, draft);
+  }
+  if (scope.baseline) {
+    result.comparison = compare_periods(Fleet(collection.runs, *scope.baseline, scope, settings, prices), fleet);
+    result.comparison->baseline = *scope.baseline;
+  }
+  return std::move(draft.result);
+}
+
+std::string listed(const std::vector<std::string>& names) {
+  constexpr std::size_t kShown = 3;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(names.size(), kShown); ++i) {
+    text += (i == 0 ? "" : i + 1 == names.size() ? " and " : ", ") + names[i];
+  }
+  return names.size() > kShown ? fmt::format("{} and {} more", text, names.size() - kShown) : text;
+}
+
+std::string listed(const std::vector<JobRef>& jobs) {
+  std::vector<std::string> names;
+  names.reserve(jobs.size());
+  for (const JobRef& job : jobs) names.push_back(job.name);
+  return listed(names);
+}
+
+}  // namespace jobdoc::fleet

@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include "jobdoc/util/text.hpp"
+#include "sections.hpp"
+
+namespace jobdoc::fleet {
+namespace {
+
+constexpr std::int64_t kSmallCheckCores = 8;  // With more, a slow check needs a better query and not a larger size.
+constexpr std::int64_t kStartExecutors = 2;
+constexpr std::int64_t kStartCores = 2;
+
+// Since when nothing is known to have changed the table. A read of another size shows a writer outside the logs.
+Instant unchanged_since(const Table& table, const Job& check, const Fleet& fleet) {
+  Instant since = table.writes.empty() ? *fleet.first_start : table.writes.back().run->end();
+  const DataUse* previous = nullptr;
+  for (const Touch& read : table.reads) {
+    if (read.job != &check || !read.run->succeeded()) continue;
+    if (previous != nullptr && (previous->bytes != read.use->bytes || previous->files != read.use->files)) since = std::max(since, *read.run->started);
+    previous = read.use;
+  }
+  return since;
+}
+
+void find_stale(const Job& job, const Fleet& fleet, Draft& draft) {
+  if (job.reads.empty() || job.runs.size() < 2) return;
+  // A check that compares a live table with a fixed one still has a purpose.
+  Instant since = *fleet.first_start;
+  std::vector<std::string> tables;
+  for (const Table* table : job.reads) {
+    if (table->is(fleet.settings.outside_writers)) return;
+    since = std::max(since, unchanged_since(*table, job, fleet));
+    tables.push_back(table->name);
+  }
+  const Runs idle = runs_where(job.runs, [&](const Run& run) { return run.started >= since; });
+  if (idle.size() < 2 || *idle.back()->started - since < fleet.settings.quiet_time) return;
+
+  const StaleCheck& found = draft.result.stale_checks.emplace_back(StaleCheck{job.ref(idle), tables, (*fleet.last_end - since) / 24h, fleet.totals(idle).used});
+  draft.proposals.push_back({{.kind = "stale-check", .effort = Effort::Checks, .title = fmt::format("Ask whether the check {} is still needed", job.name),
+                              .evidence = fmt::format("no writer seen in {} for {}", counted(found.days, "day"), listed(tables)),
+                              .fix = {"If the table is retired, retire the check; if it should be fresh, its load has stopped. "
+                                      "If something outside these logs writes it, list it in fleet.outside_writers."},
+                              .jobs = {found.job}, .basis = Basis::Measured},
+                             claim_share(idle, 1)});
+}
+
+bool lacks_cores(const Run& run) {
+  if (!run.growth || run.growth->executors * run.growth->cores_per_executor >= kSmallCheckCores) return false;
+  const Millis gain = *run.duration - run.growth->time_then;
+  return gain >= 5s && ratio(gain, *run.duration) >= 0.3;
+}
+
+const RunFinding* lack_of_memory(const Run& run) {
+  const auto found = std::find_if(run.findings.begin(), run.findings.end(), [](const RunFinding& finding) {
+    return finding.severity >= Severity::Moderate && (finding.rule == "spark.spill" || finding.rule == "spark.gc");
+  });
+  return found == run.findings.end() ? nullptr : &*found;
+}
+
+// Starts from a 2 GB driver and two 4 GB executors, and adds executors for the cores that the replay wants.
+Fix size_for(const Growth& growth) {
+  const std::int64_t cores = std::max(growth.cores_per_executor, kStartCores);
+  const std::int64_t executors = std::max(kStartExecutors, (growth.enough_executors * growth.cores_per_executor + cores - 1) / cores);
+  return {fmt::format("Give it a 2 GB driver and {} executors of 4 GB and {} cores.", executors, cores),
+          {{"spark.driver.memory", "2g"}, {"spark.executor.memory", "4g"}, {"spark.executor.cores", std::to_string(cores)},
+           {"spark.executor.instances", std::to_string(executors)}}};
+}
+
+void find_slow(const Job& job, Draft& draft) {
+  const Runs ran = runs_where(job.runs, [](const Run& run) { return run.succeeded() && run.duration && run.judged; });
+  const auto starved = [](const Run& run) { return lacks_cores(run) || lack_of_memory(run) != nullptr; };
+  const Runs slow = runs_where(ran, starved);
+  if (slow.empty() || slow.back() != ran.back()) return;
+
+  const Run& latest = *slow.back();
+  SlowCheck found{job.ref(slow), *median_of(slow, &Run::duration)};
+  if (lacks_cores(latest)) {
+    found.reason = fmt::format("its tasks queue for {}", counted(latest.growth->executors * latest.growth->cores_per_executor, "core"));
+    found.expected_duration = scaled(found.median_duration, ratio(latest.growth->time_then, *latest.duration));
+    found.size = size_for(*latest.growth);
+  } else {
+    found.reason = lack_of_memory(latest)->title;
+    found.size = lack_of_memory(latest)->fix;
+  }
+  const std::string outlook = found.expected_duration ? fmt::format(", and would take about {}", format_duration(*found.expected_duration)) : "";
+  Proposal proposal{{"slow-check", Effort::Checks, fmt::format("Give the check {} more resources", job.name),
+                     fmt::format("{}: it takes {}{}", found.reason, format_duration(found.median_duration), outlook), found.size, {found.job}}};
+  for (const Run* run : slow) {
+    proposal.claims.push_back({run, 0, lacks_cores(*run) ? *run->duration - run->growth->time_then : lack_of_memory(*run)->saved_time});
+  }
+  draft.proposals.push_back(std::move(proposal));
+  draft.result.slow_checks.push_back(std::move(found));
+}
+
+}  // namespace
+
+void review_checks(const Fleet& fleet, Draft& draft) {
+  for (const Job* job : fleet.selected) {
+    if (!job->check || job->stopped) continue;
+    find_stale(*job, fleet, draft);
+    find_slow(*job, draft);
+  }
+  sort_descending(draft.result.stale_checks, [](const StaleCheck& found) { return found.used; });
+  sort_descending(draft.result.slow_checks, [](const SlowCheck& found) { return found.median_duration; });
+}
+
+}  // namespace jobdoc::fleet

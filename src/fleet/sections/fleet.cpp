@@ -1,0 +1,114 @@
+#include "fleet.hpp"
+
+#include <map>
+#include <tuple>
+
+#include "jobdoc/fleet/names.hpp"
+
+namespace jobdoc::fleet {
+namespace {
+
+bool passes(const Patterns& filter, const std::string& text) { return filter.empty() || matches(filter, text); }
+
+// The Fair Scheduler calls a queue root.etl, and the Capacity Scheduler etl.
+bool in_queue(const Patterns& patterns, const std::string& queue) {
+  return matches(patterns, queue) || matches(patterns, queue.substr(queue.rfind('.') + 1)) ||
+         matches(patterns, queue.starts_with("root.") ? queue.substr(5) : "root." + queue);
+}
+
+bool is_named(const Patterns& patterns, const Job& job) {
+  return matches(patterns, job.name) || matches(patterns, job.latest().name);
+}
+
+// A match by job beats one by user, which beats one by queue.
+std::optional<std::string> team_of(const Job& job, const std::map<std::string, Team>& teams) {
+  std::optional<std::string> best;
+  int best_rank = 0;
+  for (const auto& [name, team] : teams) {
+    const int rank = is_named(team.jobs, job)                    ? 3
+                     : matches(team.users, job.latest().user)    ? 2
+                     : in_queue(team.queues, job.latest().queue) ? 1
+                                                                 : 0;
+    if (rank > best_rank) std::tie(best, best_rank) = std::pair(name, rank);
+  }
+  return best;
+}
+
+bool only_aggregates(const Job& job) {
+  const auto writes = [](const Run* run) { return !run->writes.empty(); };
+  const auto aggregates = [](const Run* run) { return run->succeeded() && run->aggregates && !run->reads.empty(); };
+  const bool shell = matches({"*shell*", "*notebook*", "*thrift*", "zeppelin*", "livy*", "kyuubi*"}, job.name);
+  return !shell && std::none_of(job.runs.begin(), job.runs.end(), writes) &&
+         std::count_if(job.runs.begin(), job.runs.end(), aggregates) >= 2;
+}
+
+bool has_stopped(const Job& job, Instant last_end) {
+  constexpr Millis kLongWeekend = 96h;
+  const Runs timed = runs_where(job.runs, [](const Run& run) { return run.started.has_value(); });
+  if (timed.size() < 2) return false;
+  Millis longest_gap{};
+  for (std::size_t i = 1; i < timed.size(); ++i) longest_gap = std::max(longest_gap, *timed[i]->started - *timed[i - 1]->started);
+  return last_end - timed.back()->end() > std::max(2 * longest_gap, kLongWeekend);
+}
+
+}  // namespace
+
+JobRef Job::ref(const Runs& evidence) const { return {name, latest().user, latest().queue, team, ids_of(evidence)}; }
+
+Fleet::Fleet(const std::vector<Run>& all, const Period& period, const Scope& scope, const FleetSettings& fleet_settings, const Prices& unit_prices)
+    : settings(fleet_settings), prices(unit_prices), clock(settings.time_zone) {
+  std::map<std::tuple<std::string, std::string_view, bool>, Runs> groups;
+  for (const Run& run : all) {
+    if (!period.holds(run.started)) continue;
+    std::string name = run.name.empty() ? run.label() : recurring_name(run.name);
+    const bool wanted = passes(scope.users, run.user) && (scope.queues.empty() || in_queue(scope.queues, run.queue)) &&
+                        (passes(scope.names, run.name) || passes(scope.names, name));
+    groups[{std::move(name), run.user, wanted}].push_back(&run);
+    if (!run.started) continue;
+    if (!first_start) first_start = run.started;
+    last_end = std::max(last_end, std::optional(run.end()));
+  }
+  for (auto& [key, runs] : groups) {
+    Job& job = jobs.emplace_back(Job{.index = jobs.size(), .name = std::get<0>(key), .runs = std::move(runs), .selected = std::get<2>(key)});
+    job.team = team_of(job, settings.teams);
+    job.core = is_named(settings.core_jobs, job);
+    job.check = is_named(settings.check_jobs, job) || only_aggregates(job);
+    job.stopped = last_end && has_stopped(job, *last_end);
+    if (job.selected) selected.push_back(&job);
+  }
+  link_tables();
+}
+
+Runs Fleet::selected_runs() const {
+  Runs runs;
+  for (const Job* job : selected) runs.insert(runs.end(), job->runs.begin(), job->runs.end());
+  std::sort(runs.begin(), runs.end());  // They lie in one vector, oldest first.
+  return runs;
+}
+
+Totals Fleet::totals(const Runs& runs) const {
+  Totals sum;
+  MbSeconds measured;
+  for (const Run* run : runs) {
+    add_known(sum.used, run->used);
+    add_known(sum.cores, run->cores);
+    if (run->wasted && run->used) {
+      add_known(sum.wasted, run->wasted);
+      measured += *run->used;
+    } else {
+      ++sum.runs_without_waste;
+    }
+  }
+  if (measured > MbSeconds()) sum.wasted_ratio = std::min(ratio(*sum.wasted, measured), 1.0);
+  sum.cost = prices.of(sum.cores, sum.used);
+  return sum;
+}
+
+RunIds ids_of(const Runs& runs) {
+  RunIds ids;
+  ids.reserve(runs.size());
+  for (const Run* run : runs) ids.push_back(run->label());
+  return ids;
+}
+
+}  // namespace jobdoc::fleet

@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "jobdoc/util/text.hpp"
+#include "sections.hpp"
+
+namespace jobdoc::fleet {
+namespace {
+
+constexpr double kHeavyFactor = 2;
+constexpr std::size_t kRecentRuns = 3;  // A finding that none of them has is fixed.
+
+Runs recent(const Runs& runs) { return {runs.end() - static_cast<std::ptrdiff_t>(std::min(runs.size(), kRecentRuns)), runs.end()}; }
+
+// One action for each rule that the job still trips. Failed runs belong to the section on failures.
+void propose_fixes(const Job& job, Draft& draft) {
+  const Runs ran = runs_where(job.runs, [](const Run& run) { return run.judged && !run.failed() && run.outcome != Outcome::Killed; });
+  std::map<std::string_view, const RunFinding*> current;
+  for (const Run* run : recent(ran)) {
+    for (const RunFinding& finding : run->findings) {
+      if (finding.saved_share > 0) current[finding.rule] = &finding;
+    }
+  }
+  for (const auto& [rule, latest] : current) {
+    Proposal proposal;
+    Runs affected;
+    for (const Run* run : ran) {
+      for (const RunFinding& finding : run->findings) {
+        if (finding.rule != rule) continue;
+        proposal.claims.push_back({run, finding.saved_share, finding.saved_time});
+        affected.push_back(run);
+      }
+    }
+    const Effort effort = contains(rule, "small-files") ? Effort::SmallFiles : latest->fix.conf.empty() ? Effort::Tuning : Effort::Setting;
+    const std::string seen = ran.size() > 1 ? fmt::format(" ({} of {} runs)", affected.size(), ran.size()) : "";
+    proposal.action = {std::string(rule), effort, fmt::format("Fix {} in {}", rule, job.name), latest->title + seen,
+                       latest->fix, {job.ref(affected)}};
+    draft.proposals.push_back(std::move(proposal));
+  }
+}
+
+std::optional<double> factor(std::optional<MbSeconds> amount, std::optional<MbSeconds> total, std::int64_t jobs) {
+  if (!amount || total <= MbSeconds()) return std::nullopt;
+  return ratio(*amount, *total) * as_double(jobs);
+}
+
+}  // namespace
+
+std::optional<TopFinding> latest_finding(const Runs& runs) {
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    if ((*run)->findings.empty()) continue;
+    const RunFinding& finding = (*run)->findings.front();
+    return TopFinding{finding.rule, finding.severity, finding.title, (*run)->label()};
+  }
+  return std::nullopt;
+}
+
+void list_heavy_jobs(const Fleet& fleet, Draft& draft) {
+  std::vector<JobSummary>& jobs = draft.result.jobs;
+  std::int64_t with_use = 0;
+  std::int64_t with_waste = 0;
+  for (const Job* job : fleet.selected) {
+    const Runs judged = runs_where(job->runs, [](const Run& run) { return run.judged; });
+    jobs.push_back({.job = job->ref(job->runs),
+                    .engine = job->latest().engine,
+                    .failed = std::ssize(runs_where(job->runs, [](const Run& run) { return run.failed(); })),
+                    .median_duration = median_of(job->runs, &Run::duration),
+                    .resources = fleet.totals(job->runs),
+                    .judged = !judged.empty(),
+                    .finding = latest_finding(recent(judged))});
+    with_use += jobs.back().resources.used ? 1 : 0;
+    with_waste += jobs.back().resources.wasted ? 1 : 0;
+    if (!job->stopped) propose_fixes(*job, draft);
+  }
+  for (JobSummary& job : jobs) {
+    job.used_factor = factor(job.resources.used, draft.result.resources.used, with_use);
+    job.wasted_factor = factor(job.resources.wasted, draft.result.resources.wasted, with_waste);
+    job.heavy = job.used_factor >= kHeavyFactor || job.wasted_factor >= kHeavyFactor;
+  }
+  sort_descending(jobs, [](const JobSummary& job) { return job.resources.used; });
+  std::stable_partition(jobs.begin(), jobs.end(), [](const JobSummary& job) { return job.heavy; });
+}
+
+}  // namespace jobdoc::fleet

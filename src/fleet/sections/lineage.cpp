@@ -1,0 +1,120 @@
+#include <map>
+
+#include "fleet.hpp"
+#include "jobdoc/fleet/names.hpp"
+
+namespace jobdoc::fleet {
+namespace {
+
+// Hive keeps the table db.orders in .../db.db/orders.
+std::string hive_table_in(const std::string& folder) {
+  const std::size_t end = folder.rfind(".db/");
+  if (end == std::string::npos) return {};
+  const std::size_t start = folder.rfind('/', end) + 1;
+  return table_name(folder.substr(start, end - start) + "." + folder.substr(end + 4, folder.find('/', end + 4) - end - 4));
+}
+
+// The written tables in the folders above and below `folder`: reading it may read them.
+std::vector<Table*> overlapping(const std::string& folder, const std::map<std::string, Table*>& written) {
+  std::vector<Table*> found;
+  for (std::size_t end = folder.rfind('/'); end != std::string::npos && end > 0; end = folder.rfind('/', end - 1)) {
+    if (const auto above = written.find(folder.substr(0, end)); above != written.end()) found.push_back(above->second);
+  }
+  // Spark cuts a long location short with dots.
+  const std::string prefix = folder.ends_with("...") ? folder.substr(0, folder.size() - 3) : folder + "/";
+  for (auto below = written.lower_bound(prefix); below != written.end() && below->first.starts_with(prefix); ++below) {
+    found.push_back(below->second);
+  }
+  return found;
+}
+
+void add_once(std::vector<const Table*>& tables, const Table* table) {
+  if (tables.empty() || tables.back() != table) tables.push_back(table);
+}
+
+bool earlier(const Touch& a, const Touch& b) { return a.run < b.run; }
+
+}  // namespace
+
+bool Table::is(const Patterns& patterns) const {
+  Patterns plain = patterns;
+  for (const std::string& pattern : patterns) {
+    // hdfs://namenode/data/* names the same tables as /data/*.
+    const std::size_t wild = pattern.find_first_of("*?[");
+    const std::size_t slash = pattern.rfind('/', wild);
+    if (slash == std::string::npos) continue;
+    plain.push_back(wild == std::string::npos ? table_folder(pattern) : table_folder(pattern.substr(0, slash)) + pattern.substr(slash));
+  }
+  return matches(plain, name) || std::any_of(folders.begin(), folders.end(), [&](auto& folder) { return matches(plain, folder); });
+}
+
+void Fleet::link_tables() {
+  const auto for_each_use = [&](const auto& visit) {
+    for (const Job& job : jobs) {
+      for (const Run* run : job.runs) {
+        for (const DataUse& use : run->writes) visit(Touch{&job, run, &use}, true);
+        for (const DataUse& use : run->reads) visit(Touch{&job, run, &use}, false);
+      }
+    }
+  };
+  // One job names a table, and another its folder: a use that gives both joins them.
+  std::unordered_map<std::string, std::string> name_of_folder;
+  for_each_use([&](const Touch& touch, bool) {
+    if (!touch.use->table.empty() && !touch.use->path.empty()) name_of_folder.try_emplace(touch.use->path, touch.use->table);
+  });
+
+  std::unordered_map<std::string, Table*> by_name;
+  std::map<std::string, Table*> by_folder;
+  std::map<std::string, Table*> written;
+  for_each_use([&](const Touch& touch, bool writes) {
+    const DataUse& use = *touch.use;
+    std::string name = use.table;
+    if (const auto known = name_of_folder.find(use.path); known != name_of_folder.end()) name = known->second;
+    if (name.empty()) name = hive_table_in(use.path);
+    if (name.empty()) name = use.path;
+    Table*& table = by_name[name.starts_with("default.") ? name.substr(8) : name];
+    if (table == nullptr) table = &tables.emplace_back(Table{name});
+    table_of_use_[&use] = table;
+    if (!use.path.empty() && by_folder.try_emplace(use.path, table).second) table->folders.push_back(use.path);
+    if (!touch.run->started) return;
+    if (!writes) {
+      table->reads.push_back(touch);
+    } else if (touch.run->succeeded() || touch.run->outcome == Outcome::Incomplete) {
+      table->writes.push_back(touch);
+      if (!use.path.empty()) written.try_emplace(use.path, table);
+    }
+  });
+
+  for_each_use([&](const Touch& touch, bool writes) {
+    if (writes || touch.use->path.empty() || !touch.run->started) return;
+    for (Table* table : overlapping(touch.use->path, written)) {
+      if (table != &table_of(*touch.use)) table->reads.push_back({touch.job, touch.run, touch.use, false});
+    }
+  });
+  for (Table& table : tables) {
+    std::stable_sort(table.reads.begin(), table.reads.end(), earlier);
+    std::stable_sort(table.writes.begin(), table.writes.end(), earlier);
+    for (const Touch& read : table.reads) add_once(jobs[read.job->index].reads, &table);
+    for (const Touch& write : table.writes) add_once(jobs[write.job->index].writes, &table);
+  }
+}
+
+std::vector<std::vector<Touch>> by_job(std::vector<Touch> touches) {
+  std::stable_sort(touches.begin(), touches.end(), [](const Touch& a, const Touch& b) { return a.job->index < b.job->index; });
+  std::vector<std::vector<Touch>> groups;
+  for (const Touch& touch : touches) {
+    if (groups.empty() || groups.back().front().job != touch.job) groups.emplace_back();
+    groups.back().push_back(touch);
+  }
+  return groups;
+}
+
+Runs runs_of(const std::vector<Touch>& touches) {
+  Runs runs;
+  for (const Touch& touch : touches) {
+    if (runs.empty() || runs.back() != touch.run) runs.push_back(touch.run);
+  }
+  return runs;
+}
+
+}  // namespace jobdoc::fleet

@@ -1,0 +1,105 @@
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "jobdoc/fleet/names.hpp"
+#include "jobdoc/util/text.hpp"
+#include "sections.hpp"
+
+namespace jobdoc::fleet {
+namespace {
+
+constexpr double kLeastShare = 0.1;  // Of a run's task time; a small lookup is cheaper to repeat than to store.
+
+struct Computed {
+  const Job* job;
+  const Run* run;
+  const Computation* what;
+};
+
+// Changes whenever one of the computation's inputs is written: equal plans on other data are not the same work.
+std::ptrdiff_t writes_before(const Run& run, const Computation& computation, const Fleet& fleet) {
+  std::set<const Table*> inputs;
+  for (const std::string& name : computation.tables) {
+    const std::string table = table_name(name);
+    const std::string folder = table_folder(name);
+    for (const DataUse& use : run.reads) {
+      if (use.table == table || use.path == folder) inputs.insert(&fleet.table_of(use));
+    }
+  }
+  std::ptrdiff_t count = 0;
+  for (const Table* input : inputs) {
+    count += std::partition_point(input->writes.begin(), input->writes.end(), [&](const Touch& write) { return write.run < &run; }) - input->writes.begin();
+  }
+  return count;
+}
+
+// The runs of different jobs that computed one thing from the same data on the same day, oldest first.
+std::vector<std::vector<Computed>> repeats_in(const Fleet& fleet) {
+  std::map<std::string_view, std::vector<Computed>> by_hash;
+  for (const Job& job : fleet.jobs) {
+    for (const Run* run : job.runs) {
+      if (job.stopped || !run->succeeded() || !run->started) continue;
+      for (const Computation& what : run->computations) by_hash[what.hash].push_back({&job, run, &what});
+    }
+  }
+  std::vector<std::vector<Computed>> repeats;
+  for (auto& [hash, all] : by_hash) {
+    if (all.front().job == all.back().job) continue;
+    std::stable_sort(all.begin(), all.end(), [](const Computed& a, const Computed& b) { return a.run < b.run; });
+    std::map<std::pair<std::int64_t, std::ptrdiff_t>, std::vector<Computed>> by_data;
+    std::set<std::tuple<std::int64_t, std::ptrdiff_t, const Job*>> seen;
+    for (const Computed& computed : all) {
+      const std::int64_t day = fleet.clock.local(*computed.run->started).day;
+      const std::ptrdiff_t writes = writes_before(*computed.run, *computed.what, fleet);
+      if (seen.emplace(day, writes, computed.job).second) by_data[{day, writes}].push_back(computed);
+    }
+    for (auto& [data, same] : by_data) {
+      if (same.size() > 1) repeats.push_back(std::move(same));
+    }
+  }
+  return repeats;
+}
+
+struct Sharing {
+  const Computation* largest = nullptr;
+  std::map<std::size_t, std::set<const Run*>> runs;  // By job.
+  std::map<const Run*, double> repeated;             // A join and the aggregate above it count once.
+};
+
+}  // namespace
+
+void find_shared_work(const Fleet& fleet, Draft& draft) {
+  std::map<std::set<std::size_t>, Sharing> by_jobs;
+  for (const std::vector<Computed>& same : repeats_in(fleet)) {
+    const auto counts = [](const Computed& computed) { return computed.job->selected && computed.what->share >= kLeastShare; };
+    if (std::none_of(same.begin() + 1, same.end(), counts)) continue;
+    std::set<std::size_t> jobs;
+    for (const Computed& computed : same) jobs.insert(computed.job->index);
+    Sharing& sharing = by_jobs[jobs];
+    for (const Computed& computed : same) {
+      sharing.runs[computed.job->index].insert(computed.run);
+      if (&computed == &same.front() || !counts(computed)) continue;
+      sharing.repeated[computed.run] = std::max(sharing.repeated[computed.run], computed.what->share);
+      if (sharing.largest == nullptr || computed.what->share > sharing.largest->share) sharing.largest = computed.what;
+    }
+  }
+  for (const auto& [jobs, sharing] : by_jobs) {
+    SharedWork found{{}, sharing.largest->label, sharing.largest->tables, std::ssize(sharing.repeated)};
+    for (const auto& [index, runs] : sharing.runs) found.jobs.push_back(fleet.jobs[index].ref({runs.begin(), runs.end()}));
+    Proposal proposal{{"duplicate", Effort::Tuning, fmt::format("Share one table between {}", listed(found.jobs)),
+                       fmt::format("the same {} over {} was computed again {}", found.computation, listed(found.tables), counted(found.repeats, "time")),
+                       {"Let the job that runs first store the result, and the others read it."}, found.jobs}};
+    for (const auto& [run, share] : sharing.repeated) {
+      add_known(found.used, run->used, share);
+      proposal.claims.push_back({run, share});
+    }
+    draft.proposals.push_back(std::move(proposal));
+    draft.result.duplicates.push_back(std::move(found));
+  }
+  sort_descending(draft.result.duplicates, [](const SharedWork& found) { return found.used; });
+}
+
+}  // namespace jobdoc::fleet

@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "jobdoc/fleet/names.hpp"
+#include "jobdoc/util/text.hpp"
+#include "sections.hpp"
+
+namespace jobdoc::fleet {
+namespace {
+
+constexpr Millis kLongestReadingCycle = 24h * 32;  // A table that was read once may have a monthly reader.
+
+// What Hive passes between the stages of a query, or back to its client.
+bool is_scratch(const Table& table) { return table.is({"/tmp/hive*", "*/-mr-[*]*"}); }
+
+// For how long no other job has read the table, when that is long enough to tell. A job that is named as a check
+// does not use the data; one that only looks like a check may be a report.
+std::optional<Millis> unread_for(const Table& table, const Job& writer, const Run& first_write, const Fleet& fleet) {
+  const auto last_read = std::find_if(table.reads.rbegin(), table.reads.rend(), [&](const Touch& read) {
+    return read.job != &writer && !matches(fleet.settings.check_jobs, read.job->name);
+  });
+  const bool read_later = last_read != table.reads.rend() && last_read->run->end() > *first_write.started;
+  const Millis quiet = *fleet.last_end - (read_later ? last_read->run->end() : first_write.end());
+  return quiet >= std::max(fleet.settings.quiet_time, read_later ? kLongestReadingCycle : 0ms) ? std::optional(quiet) : std::nullopt;
+}
+
+struct Unread {
+  std::vector<std::string> tables;
+  std::int64_t days = 0;
+  std::map<const Run*, double> shares;
+};
+
+Proposal propose_retiring(const Job& job, const Unread& unread) {
+  const bool whole = unread.tables.size() == job.writes.size();
+  Proposal proposal{{.kind = "unread", .effort = Effort::Retire,
+                     .title = whole ? fmt::format("Ask whether {} is still needed", job.name)
+                                    : fmt::format("Ask whether {} still needs to write {}", job.name, listed(unread.tables)),
+                     .evidence = fmt::format("no reader seen in {} for {}", counted(unread.days, "day"), listed(unread.tables)),
+                     .fix = {"Readers outside these logs are invisible: check the audit logs, then pause the write before you remove it. "
+                             "If the output is in use, list it in fleet.outside_readers."},
+                     .basis = whole ? Basis::Measured : Basis::Estimated}};
+  for (const Run* run : job.runs) {
+    const auto share = unread.shares.find(run);
+    if (whole || share != unread.shares.end()) proposal.claims.push_back({run, whole ? 1 : std::min(share->second, 1.0)});
+  }
+  Runs runs;
+  for (const Claim& claim : proposal.claims) runs.push_back(claim.run);
+  proposal.action.jobs = {job.ref(runs)};
+  return proposal;
+}
+
+}  // namespace
+
+void find_unread_outputs(const Fleet& fleet, Draft& draft) {
+  std::map<std::size_t, Unread> by_writer;
+  for (const Table& table : fleet.tables) {
+    if (table.writes.empty() || is_scratch(table) || table.is(fleet.settings.outside_readers)) continue;
+    for (const auto& writes : by_job(table.writes)) {
+      const Job& job = *writes.front().job;
+      // What a core job or a check writes is for people.
+      const auto quiet = job.selected && !job.core && !job.check ? unread_for(table, job, *writes.front().run, fleet) : std::nullopt;
+      if (!quiet) continue;
+      UnreadOutput found{job.ref(runs_of(writes)), table.name, *quiet / 24h};
+      Unread& unread = by_writer[job.index];
+      unread.days = unread.tables.empty() ? found.days : std::min(unread.days, found.days);
+      unread.tables.push_back(table.name);
+      for (const Touch& write : writes) {
+        const double share = write.run->writes.size() == 1 ? 1 : write.use->share;
+        add_known(found.used, write.run->used, share);
+        unread.shares[write.run] += share;
+      }
+      draft.result.unread.push_back(std::move(found));
+    }
+  }
+  for (const auto& [index, unread] : by_writer) {
+    const Job& job = fleet.jobs[index];
+    if (job.runs.size() > 1 && !job.stopped) draft.proposals.push_back(propose_retiring(job, unread));
+  }
+  sort_descending(draft.result.unread, [](const UnreadOutput& found) { return found.used; });
+}
+
+}  // namespace jobdoc::fleet
