@@ -4,6 +4,7 @@
 #include <map>
 
 #include "backend.hpp"
+#include "jobdoc/util/saved_text.hpp"
 #include "jobdoc/util/text.hpp"
 
 namespace jobdoc::io {
@@ -28,11 +29,10 @@ bool read_section(const std::string& path, const std::string& wanted, IniSection
   LocalFiles files;
   const Location file{.path = path};
   if (!files.stat(file)) return false;
-  const std::string text = read_all(*files.open(file));
+  const std::string text = saved_text(read_all(*files.open(file))).value_or("");
   bool found = false;
   bool inside = false;
   for (std::string_view line : split(text, '\n')) {
-    if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
     line = trim(line);
     if (line.starts_with('[')) {
       std::string_view name = trim(between(line, "[", "]").value_or(""));

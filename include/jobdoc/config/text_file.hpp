@@ -3,10 +3,10 @@
 #include <optional>
 #include <string>
 
+#include "jobdoc/util/saved_text.hpp"
+
 namespace jobdoc {
 
-// Text as an editor or a shell saved it, as UTF-8 without a byte-order mark. Nothing if it is broken UTF-16.
-std::optional<std::string> saved_text(std::string bytes);
 // A local file that people edit, as UTF-8 without a byte-order mark. Throws UsageError, with the path.
 std::string read_text_file(const std::string& path);
 
