@@ -63,6 +63,12 @@ bool is_issued_key(std::string_view word) {
   return word.starts_with("ghp_") && word.size() >= 40;
 }
 
+bool is_base64(std::string_view word) {
+  const auto is_symbol = [](char c) { return is_letter(c) || is_digit(c) || is_in(c, "+/="); };
+  return word.size() >= 8 && word.size() % 4 == 0 && std::all_of(word.begin(), word.end(), is_symbol) &&
+         !std::all_of(word.begin(), word.end(), is_letter);
+}
+
 bool is_harmless(std::string_view value) {
   return value.starts_with("*****") || is_any(to_lower(value), {"true", "false", "null", "none", "yes", "no"});
 }
@@ -102,6 +108,7 @@ class Scanner {
         case stem("sig"):
         case stem("red"):
         case stem("aut"):
+        case stem("bas"):
         case stem("bea"):
         case stem("fie"):
         case stem("leg"):
@@ -315,6 +322,8 @@ class Scanner {
       identified_by(skip(end, is_space), word == "IDENTIFIED");
     } else if (lower == "bearer") {
       if (is_blank(at(end)) && looks_random(end + 1)) mask_value(end + 1);
+    } else if (word == "Basic") {
+      if (is_blank(at(end)) && is_base64(slice(end + 1, bare_end(end + 1)))) mask_value(end + 1);
     } else if (lower.ends_with("authorization")) {
       authorization(skip(end + quote_at(end), is_blank));
     } else if (const Secrecy secrecy = secrecy_of(word); secrecy != Secrecy::No && at(end - 1) != '.') {

@@ -50,12 +50,12 @@ class Limits(Outcomes, unittest.TestCase):
 
     def test_a_reply_nested_a_million_deep(self):
         with MockServer(lambda call: call.reply(200, "[" * 10**6 + "]" * 10**6)) as server:
-            self.assert_refused(capped("spark", APP, "--server", server.url, "--via", "rest"), "10,000")
+            self.assert_refused(capped("spark", APP, "--server", server.url, "--via", "rest"), "nested")
 
     def test_a_plan_nested_a_million_deep(self):
         event = (b'{"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart","executionId":9,"sparkPlanInfo":'
                  + b'{"nodeName":"Project","children":[' * 10**6 + b"]}" * 10**6 + b"}\n")
-        self.assert_refused(capped("spark", "-", stdin=FIRST_EVENT + event), "10,000")
+        self.assert_refused(capped("spark", "-", stdin=FIRST_EVENT + event), "nested")
 
     def test_archives_nest_four_deep_and_no_more(self):
         def zipped(data):

@@ -45,6 +45,7 @@ TEST_CASE("redact masks a secret and keeps its context") {
       {"sqoop --username a --password hunter2 --table t", "sqoop --username a --password *** --table t"},
       {"-Djavax.net.ssl.trustStorePassword=changeit -Xmx1g", "-Djavax.net.ssl.trustStorePassword=*** -Xmx1g"},
       {"Authorization: Basic YTpi", "Authorization: Basic ***"},
+      {"Basic statistics, Basic YW5uOng= refused", "Basic statistics, Basic *** refused"},
       {"sent Bearer abc.123-def to it", "sent Bearer *** to it"},
       {"https://b/k?X-Amz-Credential=a%2Fb&X-Amz-Date=1&X-Amz-Signature=ff",
        "https://b/k?X-Amz-Credential=***&X-Amz-Date=1&X-Amz-Signature=***"},
