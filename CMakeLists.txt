@@ -11,6 +11,7 @@ endif()
 
 option(BUILD_TESTING "Build the tests" ON)
 option(JOBDOC_WERROR "Treat compiler warnings as errors" OFF)
+option(JOBDOC_SANITIZE "Build with ASan and UBSan" OFF)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
@@ -28,8 +29,8 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(jobdoc ${cli_sources})
 target_link_libraries(jobdoc PRIVATE jobdoc_core CLI11::CLI11)
 jobdoc_configure(jobdoc)
-install(TARGETS jobdoc)
 install(FILES schema/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/jobdoc)
+include(cmake/packaging.cmake)
 
 add_executable(jobdoc_decode EXCLUDE_FROM_ALL bench/decode.cpp)
 target_link_libraries(jobdoc_decode PRIVATE jobdoc_core)

@@ -1,3 +1,8 @@
+if(JOBDOC_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1 -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 # Sets the warnings, and compiles each folder as one unit: headers dominate the time of the compiler and of clang-tidy.
 # File-local names must therefore be unique within their folder.
 function(jobdoc_configure target)

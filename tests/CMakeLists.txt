@@ -6,6 +6,7 @@ add_executable(jobdoc_tests ${unit_sources})
 target_include_directories(jobdoc_tests PRIVATE .)
 target_link_libraries(jobdoc_tests PRIVATE jobdoc_core Catch2::Catch2WithMain)
 jobdoc_configure(jobdoc_tests)
+target_compile_options(jobdoc_tests PRIVATE -O0)  # Optimising assertions takes far longer than running them.
 add_test(NAME unit COMMAND jobdoc_tests WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 set_tests_properties(unit PROPERTIES LABELS unit)
 

@@ -55,6 +55,7 @@ class ClusterReader {
     find_resource_managers();
     find_namenodes();
     find_storage();
+    find_certificates();
     return std::move(found_);
   }
 
@@ -216,6 +217,20 @@ class ClusterReader {
       offer("s3-endpoint", {endpoint.empty() || contains(endpoint, "://") ? endpoint : scheme + endpoint},
             {prefix + "endpoint"});
       offer_property("s3-region", prefix + "endpoint.region");
+    }
+  }
+
+  // The portable tarball's libcurl does not know where this system keeps its certificates, and there may be none.
+  void find_certificates() {
+    for (const char* variable : {"CURL_CA_BUNDLE", "SSL_CERT_FILE"}) offer_variable("cacert", variable);
+    std::array<char, 4096> program{};
+    if (readlink("/proc/self/exe", program.data(), program.size() - 1) < 0) return;
+    const std::string_view path = program.data();
+    const std::string bundled = fmt::format("{}/../share/jobdoc/cacert.pem", path.substr(0, path.rfind('/')));
+    if (!file_exists(bundled)) return;
+    for (const char* file : {"/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/certs/ca-certificates.crt",
+                             "/etc/ssl/ca-bundle.pem", bundled.c_str()}) {
+      if (file_exists(file)) found_.settings.emplace("cacert", Sourced{{file}, "default"});
     }
   }
 
