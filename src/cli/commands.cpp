@@ -11,6 +11,9 @@ Command spark_command();
 Command mr_command();
 Command diff_command();
 Command fleet_command();
+Command files_command();
+Command queues_command();
+Command quota_command();
 Command rules_command();
 Command explain_command();
 Command config_command();
@@ -23,6 +26,9 @@ const std::vector<Command>& all_commands() {
       mr_command(),           //
       diff_command(),         //
       fleet_command(),        //
+      files_command(),        //
+      queues_command(),       //
+      quota_command(),        //
       rules_command(),        //
       explain_command(),      //
       config_command(),       //

@@ -20,11 +20,6 @@ std::int64_t files_after(const FileCounts& data, bool overwrites, const FileSett
   return after * 2 <= data.files ? after : data.files;
 }
 
-// What Hive's metastore accepts, and so what every SQL client passes through unchanged.
-bool is_catalog_name(std::string_view name) {
-  return !name.empty() && to_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-}
-
 bool is_regular(const TableListing& listing) {
   const auto& columns = listing.table.partition_columns;
   return std::all_of(listing.folders.begin(), listing.folders.end(), [&](const Partition& folder) {
@@ -91,7 +86,9 @@ void note_what_stays(const TableListing& listing, Compaction& plan) {
   std::int64_t outweighed = 0;
   for (const Partition& folder : listing.folders) {
     if (folder.files_after < folder.data.files) continue;
-    (folder.data.bytes == Bytes() ? empty : folder.data.small_files == 1 ? lone : outweighed) += folder.data.small_files;
+    (folder.data.bytes == Bytes()   ? empty
+     : folder.data.small_files == 1 ? lone
+                                    : outweighed) += folder.data.small_files;
   }
   const auto matters = [&](std::int64_t files) { return files * 10 > listing.table.data.small_files; };
   if (matters(empty)) {
@@ -101,9 +98,10 @@ void note_what_stays(const TableListing& listing, Compaction& plan) {
         counted(empty, "empty file") + (empty == 1 ? " is" : " are")));
   }
   if (matters(lone)) {
-    plan.notes.push_back(fmt::format("{} cannot merge, each being the only one in its partition. Partition more "
-                                     "coarsely, such as by day in place of hour.",
-                                     counted(lone, "small file")));
+    plan.notes.push_back(
+        fmt::format("{} cannot merge, each being the only one in its partition. Partition more "
+                    "coarsely, such as by day in place of hour.",
+                    counted(lone, "small file")));
   }
   if (matters(outweighed)) {
     plan.notes.push_back(fmt::format("{} lie among so much data that an overwrite would not halve the file count.",
@@ -113,12 +111,18 @@ void note_what_stays(const TableListing& listing, Compaction& plan) {
 
 }  // namespace
 
+bool is_catalog_name(std::string_view name) {
+  return !name.empty() &&
+         to_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
 Compaction plan_compaction(TableListing& listing, const FileSettings& settings) {
   Compaction plan = choose_method(listing);
   const bool overwrites = plan.method == Method::Overwrite || plan.method == Method::Rebuild;
   std::vector<const Partition*> bad;
   for (Partition& folder : listing.folders) {
-    folder.files_after = plan.method == Method::None ? folder.data.files : files_after(folder.data, overwrites, settings);
+    folder.files_after =
+        plan.method == Method::None ? folder.data.files : files_after(folder.data, overwrites, settings);
     if (folder.files_after < folder.data.files) bad.push_back(&folder);
   }
   if (!listing.table.is_finding()) return {};
@@ -129,7 +133,8 @@ Compaction plan_compaction(TableListing& listing, const FileSettings& settings) 
   if (plan.method == Method::Overwrite || plan.method == Method::MajorCompaction) {
     if (std::ssize(bad) > settings.max_partitions) {
       plan.notes.push_back(fmt::format("This takes the worst {} of {}. Run jobdoc again afterwards for the next.",
-                                       format_count(settings.max_partitions), counted(std::ssize(bad), "bad partition")));
+                                       format_count(settings.max_partitions),
+                                       counted(std::ssize(bad), "bad partition")));
       bad.resize(settings.max_partitions);
     }
     for (const Partition* folder : bad) plan.partitions.push_back(folder->path);

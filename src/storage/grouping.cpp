@@ -91,8 +91,8 @@ class Grouper {
     listing.table.database = database_of(path);
     listing.table.complete = !tree_.damage;
     // Iceberg keeps its files in "data".
-    listing.may_be_fragment =
-        contains(path, "=") || (&folder == &tree_.root() && folder.name == "data" && !listing.table.database);
+    listing.may_be_fragment = is_partition(folder.name) || is_partition(parent_name(path)) ||
+                              (&folder == &tree_.root() && folder.name == "data" && !listing.table.database);
     return listing;
   }
 

@@ -2,7 +2,9 @@
 
 #include <condition_variable>
 #include <deque>
+#include <filesystem>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "jobdoc/storage/listing.hpp"
@@ -33,7 +35,7 @@ class Walk {
     while (const auto visit = take()) {
       try {
         if (visit->depth > kMaxDepth) throw InputError(fmt::format("it is more than {} folders deep", kMaxDepth));
-        record(*visit, storage_.list(visit->location));
+        if (!is_counted_elsewhere(visit->location)) record(*visit, storage_.list(visit->location));
       } catch (const std::exception& error) {
         visit->folder->unreadable = error.what();
       }
@@ -41,6 +43,15 @@ class Walk {
       const std::lock_guard lock(mutex_);
       if (--busy_ == 0 && waiting_.empty()) changed_.notify_all();
     }
+  }
+
+  // A local link back into the tree, or to a folder that another link led to.
+  bool is_counted_elsewhere(const std::string& location) {
+    if (!location.starts_with('/') || !std::filesystem::is_symlink(location)) return false;
+    const std::string target = std::filesystem::canonical(location) / "";
+    const std::string root = std::filesystem::canonical(tree_.location()) / "";
+    const std::lock_guard lock(mutex_);
+    return target.starts_with(root) || root.starts_with(target) || !link_targets_.insert(target).second;
   }
 
   std::optional<Visit> take() {
@@ -73,6 +84,7 @@ class Walk {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Visit> waiting_;
+  std::set<std::string> link_targets_;
   int busy_ = 0;
 };
 

@@ -30,8 +30,8 @@ struct Partition {
 
 enum class Method : std::uint8_t { None, Overwrite, Rebuild, Optimize, RewriteDataFiles, Clustering, MajorCompaction };
 constexpr auto enum_names(Method) {
-  return std::array{"none", "insert-overwrite", "rebuild", "optimize", "rewrite-data-files", "clustering",
-                    "major-compaction"};
+  return std::array{"none",       "insert-overwrite", "rebuild", "optimize", "rewrite-data-files",
+                    "clustering", "major-compaction"};
 }
 
 struct Compaction {
@@ -77,6 +77,9 @@ struct Warehouse {
 
 // Groups a listing into tables and partitions, and judges each table.
 Warehouse survey(const FolderTree& tree, const FileSettings& settings);
+
+// What Hive's metastore accepts, and so what every SQL client passes through unchanged.
+bool is_catalog_name(std::string_view name);
 
 struct PartitionValue {
   std::string column;

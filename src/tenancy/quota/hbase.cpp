@@ -17,12 +17,6 @@ std::string ruby_string(std::string_view text) {
   return quoted + "'";
 }
 
-std::string to_upper(std::string_view text) {
-  std::string upper(text);
-  for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-  return upper;
-}
-
 // The shell takes whole numbers only.
 std::string hbase_size(std::int64_t bytes) {
   std::string_view units = "BKMGTP";
@@ -43,7 +37,8 @@ std::string owner_text(const QuotaOwner& owner, bool as_arguments) {
   std::vector<std::string> parts;
   const auto add = [&](std::string_view kind, const std::string& name) {
     if (name.empty()) return;
-    parts.push_back(as_arguments ? fmt::format("{} => {}", to_upper(kind), ruby_string(name)) : fmt::format("{} {}", kind, name));
+    parts.push_back(as_arguments ? fmt::format("{} => {}", to_upper(kind), ruby_string(name))
+                                 : fmt::format("{} {}", kind, name));
   };
   add("user", owner.user);
   add("table", owner.table);
@@ -62,15 +57,20 @@ class HbaseScript {
       return described->second.contains(key) ? described->second.at(key) : "none";
     };
     const std::string name = ruby_string(quota.name);
-    QuotaRow row{.tenant = quota.tenant, .system = System::Hbase, .subject = "namespace " + quota.name,
+    QuotaRow row{.tenant = quota.tenant,
+                 .system = System::Hbase,
+                 .subject = "namespace " + quota.name,
                  .reason = "no output of describe_namespace for it was given with --hbase"};
     for (const auto& [setting, wanted] : {std::pair("tables", quota.tables), std::pair("regions", quota.regions)}) {
       const std::string key = fmt::format("hbase.namespace.quota.max{}", setting);
       const auto actual = property(key);
       row.setting = setting;
-      if (!wanted || !report_.add(limit_row(row, wanted, actual ? std::optional(Limit{parse_integer(*actual)}) : std::nullopt))) continue;
-      text += wanted->amount ? fmt::format("alter_namespace {}, {{METHOD => 'set', '{}' => '{}'}}\n", name, key, *wanted->amount)
-                             : fmt::format("alter_namespace {}, {{METHOD => 'unset', NAME => '{}'}}\n", name, key);
+      if (!wanted ||
+          !report_.add(limit_row(row, wanted, actual ? std::optional(Limit{parse_integer(*actual)}) : std::nullopt)))
+        continue;
+      text += wanted->amount
+                  ? fmt::format("alter_namespace {}, {{METHOD => 'set', '{}' => '{}'}}\n", name, key, *wanted->amount)
+                  : fmt::format("alter_namespace {}, {{METHOD => 'unset', NAME => '{}'}}\n", name, key);
     }
     row.setting = "rsgroup";
     const auto group = property("hbase.rsgroup.name");
@@ -99,11 +99,16 @@ class HbaseScript {
       actual = scoped(size > 0 ? rate(*size, parts.back()) : limit, (*listed)["SCOPE"]);
     }
     const auto amount = throttle.limit.amount;
-    const QuotaRow row{.tenant = throttle.tenant, .system = System::Hbase, .subject = owner_text(throttle.owner, false),
-                       .setting = to_lower(type), .reason = kNoQuotaList};
-    if (!report_.add(value_row(row, amount ? scoped(rate(*amount, throttle.period), throttle.scope) : "none", actual))) return;
+    const QuotaRow row{.tenant = throttle.tenant,
+                       .system = System::Hbase,
+                       .subject = owner_text(throttle.owner, false),
+                       .setting = to_lower(type),
+                       .reason = kNoQuotaList};
+    if (!report_.add(value_row(row, amount ? scoped(rate(*amount, throttle.period), throttle.scope) : "none", actual)))
+      return;
     // Clearing names the exact type: without one, it would drop all of the owner's throttles.
-    const std::string kind = amount && throttle.traffic == Traffic::All ? "" : fmt::format("THROTTLE_TYPE => {}, ", amount ? traffic : type);
+    const std::string kind =
+        amount && throttle.traffic == Traffic::All ? "" : fmt::format("THROTTLE_TYPE => {}, ", amount ? traffic : type);
     text += fmt::format("set_quota TYPE => THROTTLE, {}{}, LIMIT => {}{}\n", kind, owner_text(throttle.owner, true),
                         amount ? ruby_string(rate(*amount, throttle.period)) : "NONE",
                         amount && throttle.scope == "CLUSTER" ? ", SCOPE => CLUSTER" : "");
@@ -115,16 +120,18 @@ class HbaseScript {
  private:
   std::optional<Conf> find(QuotaOwner owner, const std::string& key, const std::string& value) const {
     std::erase(owner.user, ' ');
-    const auto found = std::find_if(listing_.quotas.rbegin(), listing_.quotas.rend(), [&](const HbaseListing::Quota& quota) {
-      return quota.owner == owner && quota.settings.contains(key) && quota.settings.at(key) == value;
-    });
+    const auto found =
+        std::find_if(listing_.quotas.rbegin(), listing_.quotas.rend(), [&](const HbaseListing::Quota& quota) {
+          return quota.owner == owner && quota.settings.contains(key) && quota.settings.at(key) == value;
+        });
     return found == listing_.quotas.rend() ? std::nullopt : std::optional(found->settings);
   }
 
   std::optional<std::int64_t> space_used(const std::string& name_space) const {
     std::optional<double> used;
     for (const auto& [table, size] : listing_.table_sizes) {
-      if (contains(table, ":") ? table.starts_with(name_space + ":") : name_space == "default") used = used.value_or(0) + as_double(size);
+      if (contains(table, ":") ? table.starts_with(name_space + ":") : name_space == "default")
+        used = used.value_or(0) + as_double(size);
     }
     return used ? std::optional(from_double<Bytes>(*used).count()) : std::nullopt;
   }
@@ -133,7 +140,8 @@ class HbaseScript {
     const auto amount = quota.space->amount;
     auto listed = find({.name_space = quota.name}, "TYPE", "SPACE");
     std::optional<Limit> actual;
-    if (listed || listing_.lists_all_quotas) actual = Limit{listed ? listed_size((*listed)["LIMIT"], amount) : std::nullopt};
+    if (listed || listing_.lists_all_quotas)
+      actual = Limit{listed ? listed_size((*listed)["LIMIT"], amount) : std::nullopt};
     row.reason = kNoQuotaList;
     row.setting = "space_bytes";
     const auto used = space_used(quota.name);
@@ -146,11 +154,14 @@ class HbaseScript {
     }
     if (!sets) return;
     if (amount && !used) {
-      report_.notes.push_back({System::Hbase, fmt::format("The size of namespace {} is not known, so its space quota may be below it. "
-                                                          "Add the output of list_quota_snapshots, or look with hdfs dfs -du.", quota.name)});
+      report_.notes.push_back(
+          {System::Hbase, fmt::format("The size of namespace {} is not known, so its space quota may be below it. "
+                                      "Add the output of list_quota_snapshots, or look with hdfs dfs -du.",
+                                      quota.name)});
     }
-    text += fmt::format("set_quota TYPE => SPACE, NAMESPACE => {}, LIMIT => {}\n", ruby_string(quota.name),
-                        amount ? fmt::format("'{}', POLICY => {}", hbase_size(*amount), to_upper(quota.space_policy)) : "NONE");
+    text += fmt::format(
+        "set_quota TYPE => SPACE, NAMESPACE => {}, LIMIT => {}\n", ruby_string(quota.name),
+        amount ? fmt::format("'{}', POLICY => {}", hbase_size(*amount), to_upper(quota.space_policy)) : "NONE");
   }
 
   const HbaseListing& listing_;
@@ -170,9 +181,11 @@ void reconcile_hbase(const Tenants& tenants, const HbaseListing& listing, QuotaR
     report.steps.push_back(
         {System::Hbase,
          "For groups, HBase 2 also needs these on the masters. Add the coprocessor to any that are listed now:", "xml",
-         xml_properties({{"hbase.coprocessor.master.classes", "org.apache.hadoop.hbase.rsgroup.RSGroupAdminEndpoint"},
-                         {"hbase.master.loadbalancer.class", "org.apache.hadoop.hbase.rsgroup.RSGroupBasedLoadBalancer"}})});
-    report.notes.push_back({System::Hbase, "Each group must exist and have servers. The move takes the namespace's regions to them."});
+         xml_properties(
+             {{"hbase.coprocessor.master.classes", "org.apache.hadoop.hbase.rsgroup.RSGroupAdminEndpoint"},
+              {"hbase.master.loadbalancer.class", "org.apache.hadoop.hbase.rsgroup.RSGroupBasedLoadBalancer"}})});
+    report.notes.push_back(
+        {System::Hbase, "Each group must exist and have servers. The move takes the namespace's regions to them."});
   }
   report.steps.push_back({System::Hbase, "Run with `hbase shell -n`, once the namespaces exist:", "ruby", script.text});
 }

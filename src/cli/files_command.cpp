@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "jobdoc/io/codec.hpp"
+#include "jobdoc/storage/listing.hpp"
+#include "jobdoc/util/text.hpp"
+#include "platform_output.hpp"
+
+namespace jobdoc::cli {
+namespace {
+
+constexpr std::int64_t kTablesRanked = 20;
+
+storage::FileSettings file_settings(const Invocation& call) {
+  storage::FileSettings settings = storage::read_file_settings(call.section());
+  settings.small_size = call.size("small-size").value_or(settings.small_size);
+  settings.target_size = call.size("target-size").value_or(settings.target_size);
+  if (settings.small_size <= Bytes() || settings.target_size < settings.small_size) {
+    throw UsageError(fmt::format("the target size ({}) must be at least the small size ({}), and that more than 0",
+                                 format_size(settings.target_size), format_size(settings.small_size)),
+                     "set both, with --target-size and --small-size");
+  }
+  return settings;
+}
+
+storage::FolderTree list_warehouse(Invocation& call, const std::string& path, Bytes small_size) {
+  const auto entry = call.storage().stat(path);
+  if (!entry) throw NotFound("there is no such file or folder");
+  if (!entry->is_folder) {
+    const std::string under = call.text("under").value_or("/");
+    if (!under.starts_with('/')) throw UsageError("--under takes a path in the dump, such as /user/hive/warehouse");
+    storage::FolderTree tree(under, small_size);
+    storage::read_image_dump(*io::decompress(call.storage().open(path)), tree);
+    return tree;
+  }
+  if (call.has("under")) throw UsageError("--under is for a dump", "give the folder itself as PATH");
+  // The folders above a table name its database.
+  const bool local = !contains(entry->location, "://");
+  storage::FolderTree tree(
+      local ? std::filesystem::absolute(entry->location).lexically_normal().string() : entry->location, small_size);
+  tree.on_hdfs = contains(entry->location, "hdfs://");
+  storage::walk(call.storage(), tree, local ? call.settings().threads : call.settings().access.connections);
+  return tree;
+}
+
+void report_files(Invocation& call, const std::string& path) {
+  const storage::FileSettings settings = file_settings(call);
+  const auto top = static_cast<std::size_t>(call.count("top", 1).value_or(kTablesRanked));
+  if (call.has("sql") && call.format() != Format::Table)
+    throw UsageError("--sql is a format of its own", "give only one");
+  const storage::Warehouse warehouse = storage::survey(list_warehouse(call, path, settings.small_size), settings);
+  if (call.has("sql")) {
+    call.write(render::compaction_script(warehouse));
+  } else if (!write_data(call, warehouse, {render::warehouse_json, render::warehouse_csv, render::warehouse_suite})) {
+    print_page(call, "Small files", render::warehouse_document(warehouse, top, call.has("all")));
+  }
+
+  std::vector<std::string> gaps = warehouse.warnings;
+  if (!warehouse.unreadable.empty()) {
+    gaps.push_back(counted(std::ssize(warehouse.unreadable), "folder") + " could not be listed");
+  }
+  // Some folders of a warehouse are private to others, but a gate cannot pass on what it did not see.
+  for (const std::string& gap : gaps) call.gates().fail_on ? call.fail(path, InputError(gap)) : call.warn(path, gap);
+  if (warehouse.severity) call.gate(path, warehouse.severity, "its worst table");
+}
+
+void run_files(Invocation& call) {
+  const std::string& path = call.operands().front();
+  call.attempt(path, [&] { report_files(call, path); });
+}
+
+}  // namespace
+
+Command files_command() {
+  return {.name = "files",
+          .summary = "rank tables by small files, and print how to compact them",
+          .description =
+              "Groups files into tables and partitions, and prints the compaction that suits each table's format. It "
+              "runs nothing.\n\n"
+              "PATH is a folder (local, or at `hdfs://`, `webhdfs://` or `s3://`), or a dump made by `hdfs oiv -p "
+              "Delimited`, which may be compressed or `-` for standard input.",
+          .operands = {"PATH", 1, 1},
+          .options = {{"small-size", "SIZE", "a file under this is small; 32 MiB by default"},
+                      {"target-size", "SIZE", "the file size to compact to; 256 MiB by default"},
+                      {"under", "PATH", "only this folder of a dump"},
+                      {"top", "N", "how many tables to rank; 20 by default"},
+                      {"all", "", "rank and explain every table"},
+                      {"sql", "", "print only a Spark SQL script that compacts every table with a finding"}},
+          .formats = kPlatformFormats,
+          .settings = {SettingGroup::Threads, SettingGroup::Connection, SettingGroup::FailOn},
+          .examples = {{"jobdoc files hdfs:///user/hive/warehouse", "Rank a warehouse's tables"},
+                       {"jobdoc files fsimage.tsv.gz --under /user/hive/warehouse", "Without asking the NameNode"},
+                       {"jobdoc files s3://lake/logs.db/clicks --sql > compact.sql", "A script to review and run"}},
+          .run = run_files,
+          .check_section = [](const Toml& section) { storage::read_file_settings(section); }};
+}
+
+}  // namespace jobdoc::cli

@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jobdoc/render/platform.hpp"
+#include "jobdoc/util/text.hpp"
+
+namespace jobdoc::render {
+namespace {
+
+// Idle leaves are left out of a longer tree.
+constexpr std::size_t kQueuesShown = 40;
+
+// "6 GiB/4": memory and vcores.
+Text resources_cell(const std::optional<yarn::Resources>& resources, bool with_vcores = true) {
+  if (!resources) return muted("?");
+  if (resources->empty()) return muted("-");
+  return with_vcores ? fmt::format("{}/{:.0f}", format_size(resources->memory), resources->vcores)
+                     : format_size(resources->memory);
+}
+
+// Dots keep the indentation in Markdown and HTML too.
+std::string tree_label(const yarn::Queue& queue) {
+  std::string label;
+  for (auto depth = std::count(queue.name.begin(), queue.name.end(), '.'); depth > 0; --depth) label += "· ";
+  return label + queue.name.substr(queue.name.rfind('.') + 1);
+}
+
+std::vector<Text> queue_cells(const yarn::Queue& queue, const yarn::Scheduler& scheduler) {
+  const tenancy::DominantShare dominant = tenancy::dominant_share(queue.used, scheduler.total);
+  std::vector<Text> cells{tree_label(queue), resources_cell(queue.guarantee, scheduler.counts_vcores)};
+  if (scheduler.kind == yarn::SchedulerKind::Fair) cells.push_back(resources_cell(queue.fair_share));
+  cells.insert(
+      cells.end(),
+      {resources_cell(queue.limit, scheduler.counts_vcores), resources_cell(queue.used),
+       dominant.share > 0 ? Text(fmt::format("{} {}", format_percent(dominant.share), name_of(dominant.resource)))
+                          : muted("-"),
+       resources_cell(queue.pending), format_count(queue.running_apps), format_count(queue.waiting_apps)});
+  return cells;
+}
+
+void add_queue_tree(const tenancy::QueueReport& report, bool all, Document& document) {
+  const yarn::Scheduler& scheduler = report.scheduler;
+  Table table{{{"Queue"}, {"Guarantee", Align::Right}}};
+  if (scheduler.kind == yarn::SchedulerKind::Fair) table.columns.push_back({"Fair share", Align::Right});
+  for (const char* title : {"Limit", "Used", "DRF share", "Pending", "Running", "Waiting"}) {
+    table.columns.push_back({title, Align::Right});
+  }
+  for (const yarn::Queue& queue : scheduler.queues) {
+    const bool idle = queue.is_leaf() && queue.running_apps + queue.waiting_apps == 0 && queue.used.empty();
+    if (all || !idle || scheduler.queues.size() <= kQueuesShown) table.rows.push_back(queue_cells(queue, scheduler));
+  }
+  const std::int64_t hidden = std::ssize(scheduler.queues) - std::ssize(table.rows);
+  document.push_back(std::move(table));
+  document.push_back(Paragraph{muted("Amounts are memory/vcores; running and waiting count applications." +
+                                     (hidden > 0 ? " --all adds " + counted(hidden, "idle queue") + "." : ""))});
+}
+
+Document queue_advice(const tenancy::QueueFinding& finding) {
+  Document body{Paragraph{severity_text(finding.severity) + " " + literal(finding.queue) + ": " + finding.title + " " +
+                          muted("(" + finding.rule + ")")}};
+  for (const std::string& detail : finding.details) body.push_back(Paragraph{detail});
+  Facts facts{{{Text("Fix", Tone::Good), prose(finding.fix.text)}}};
+  for (const auto& [key, value] : finding.fix.conf) {
+    facts.facts.push_back({Text("Set", Tone::Good), literal(fmt::format("{}={}", key, value))});
+  }
+  body.push_back(std::move(facts));
+  return body;
+}
+
+Facts other_checks(const tenancy::QueueReport& report) {
+  std::vector<std::string> clean;
+  Facts facts;
+  for (const Check& check : report.checks) {
+    if (check.status == Status::Clean) clean.push_back(check.rule);
+    if (check.status == Status::NoData)
+      facts.facts.push_back({severity_text({}), check.rule + ": " + check.reason.value_or("")});
+  }
+  if (!clean.empty()) facts.facts.insert(facts.facts.begin(), {severity_text(Severity::None), join(clean, ", ")});
+  return facts;
+}
+
+}  // namespace
+
+Document queues_document(const tenancy::QueueReport& report, bool all) {
+  const yarn::Scheduler& scheduler = report.scheduler;
+  const yarn::Queue& root = scheduler.queues.front();
+  Document document{Heading{scheduler.kind == yarn::SchedulerKind::Fair ? "Fair scheduler" : "Capacity scheduler", 1}};
+  document.push_back(
+      Facts{{{strong("Cluster"), tenancy::format_resources(scheduler.total) +
+                                     (scheduler.counts_vcores ? "" : "; scheduled by memory alone")},
+             {strong("In use"), fmt::format("{} of the memory, {} of the vcores",
+                                            format_percent(ratio(root.used.memory, scheduler.total.memory)),
+                                            format_percent(ratio(root.used.vcores, scheduler.total.vcores)))}}});
+  add_queue_tree(report, all, document);
+  List findings{.numbered = true};
+  for (const tenancy::QueueFinding& finding : report.findings) findings.items.push_back(queue_advice(finding));
+  if (!findings.items.empty()) document.push_back(std::move(findings));
+  if (Facts others = other_checks(report); !others.facts.empty()) document.push_back(std::move(others));
+  return document;
+}
+
+}  // namespace jobdoc::render

@@ -1,0 +1,234 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jobdoc/render/csv.hpp"
+#include "jobdoc/render/metrics.hpp"
+#include "jobdoc/render/platform.hpp"
+#include "jobdoc/util/text.hpp"
+#include "json_object.hpp"
+
+namespace jobdoc::render {
+namespace {
+
+using tenancy::Agreement;
+using tenancy::QuotaRow;
+using tenancy::System;
+
+// Rows that are fine are left out of a longer table.
+constexpr std::size_t kQuotaRowsShown = 40;
+
+std::string system_title(System system) { return system == System::Hbase ? "HBase" : to_upper(name_of(system)); }
+
+std::string shown_value(const QuotaRow& row, const MetricValue& value) {
+  if (value == MetricValue()) return "";
+  const bool look_alike =
+      row.state == Agreement::Drift && format_metric(row.setting, row.wanted) == format_metric(row.setting, row.actual);
+  const auto* exact = std::get_if<std::int64_t>(&value);
+  return look_alike && exact != nullptr ? std::to_string(*exact) : format_metric(row.setting, value);
+}
+
+std::string row_verdict(const QuotaRow& row, const tenancy::QuotaSettings& settings) {
+  std::vector<std::string> parts;
+  if (row.state == Agreement::Drift) parts.emplace_back("drift");
+  if (row.used_ratio >= settings.used_ratio.steps.front()) {
+    parts.emplace_back(row.used_ratio > 1.001     ? "over the limit"
+                       : row.used_ratio >= 0.9999 ? "at the limit"
+                                                  : "near the limit");
+  }
+  if (row.below_use && row.state != Agreement::Matches) parts.emplace_back("wanted is below use");
+  if (row.state == Agreement::Unsupported) parts.emplace_back("not supported");
+  return join(parts, ", ");
+}
+
+std::string use_text(const QuotaRow& row) {
+  const std::string used = row.used == MetricValue() ? "" : format_metric(row.setting, row.used);
+  return row.used_ratio ? fmt::format("{} ({})", used, format_percent(*row.used_ratio)) : used;
+}
+
+Table quota_table(const std::vector<const QuotaRow*>& rows, bool stated, const tenancy::QuotaSettings& settings) {
+  Table table{{{"Severity"},
+               {"Tenant"},
+               {"Of", Align::Left, Overflow::Wrap},
+               {"Setting"},
+               {"Wanted", Align::Right},
+               {stated ? "Actual" : "Quota", Align::Right},
+               {"Used", Align::Right},
+               {"Finding", Align::Left, Overflow::Wrap}}};
+  for (const QuotaRow* row : rows) {
+    table.rows.push_back({severity_text(row->severity), row->tenant.value_or(""), row->subject,
+                          metric_label(row->setting), shown_value(*row, row->wanted),
+                          row->state == Agreement::Unknown ? "?" : shown_value(*row, row->actual), use_text(*row),
+                          row_verdict(*row, settings)});
+  }
+  for (std::size_t column = table.columns.size(); column-- > 0;) {
+    if (!std::all_of(table.rows.begin(), table.rows.end(), [&](const auto& cells) { return cells[column].empty(); }))
+      continue;
+    table.columns.erase(table.columns.begin() + static_cast<std::ptrdiff_t>(column));
+    for (auto& cells : table.rows) cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(column));
+  }
+  return table;
+}
+
+void add_remarks(Facts& facts, const Text& label, const std::vector<tenancy::Remark>& remarks, System system) {
+  for (const tenancy::Remark& remark : remarks) {
+    if (remark.system == system) facts.facts.push_back({label, remark.text});
+  }
+}
+
+// What could not be read or compared, each cause once.
+Facts gaps(const tenancy::QuotaReport& report, System system, bool with_unknown) {
+  Facts facts;
+  add_remarks(facts, severity_text({}), report.errors, system);
+  std::vector<std::string> told;
+  for (const QuotaRow& row : report.rows) {
+    if (row.system != system || system == System::Hdfs || !row.reason ||
+        (row.state == Agreement::Unknown && !with_unknown))
+      continue;
+    if (std::find(told.begin(), told.end(), *row.reason) != told.end()) continue;
+    told.push_back(*row.reason);
+    facts.facts.push_back({row.state == Agreement::Unknown ? severity_text({}) : muted("Not set"), *row.reason});
+  }
+  return facts;
+}
+
+void put_remarks(JsonObject& put, std::string_view key, const std::vector<tenancy::Remark>& remarks) {
+  put.objects(key, remarks, [&](const tenancy::Remark& remark) {
+    put("system", remark.system);
+    put("text", remark.text);
+  });
+}
+
+Metrics row_metrics(const QuotaRow& row) {
+  return {{"tenant", metric(row.tenant)},
+          {"system", metric(name_of(row.system))},
+          {"subject", row.subject},
+          {"setting", row.setting},
+          {"wanted", row.wanted},
+          {"actual", row.actual},
+          {"used", row.used},
+          {"used_ratio", metric(row.used_ratio)},
+          {"state", metric(name_of(row.state))},
+          {"severity", row.severity ? metric(name_of(*row.severity)) : MetricValue()},
+          {"reason", metric(row.reason)}};
+}
+
+std::int64_t rows_in(const tenancy::QuotaReport& report, Agreement state) {
+  return std::count_if(report.rows.begin(), report.rows.end(), [&](const QuotaRow& row) { return row.state == state; });
+}
+
+std::string quota_summary(const tenancy::QuotaReport& report, bool stated) {
+  const auto near = std::count_if(report.rows.begin(), report.rows.end(), [&](const QuotaRow& row) {
+    return row.used_ratio >= report.settings.used_ratio.steps.front();
+  });
+  const std::int64_t unknown = rows_in(report, Agreement::Unknown);
+  if (!stated)
+    return fmt::format("{} found, {} near or at the limit.", counted(std::ssize(report.rows), "quota"), near);
+  return fmt::format("{} as stated, {} drifting, {} near or at the limit{}.",
+                     counted(rows_in(report, Agreement::Matches), "setting"), rows_in(report, Agreement::Drift), near,
+                     unknown > 0 ? fmt::format(", {} not compared", unknown) : "");
+}
+
+}  // namespace
+
+Document quota_document(const tenancy::QuotaReport& report, bool all) {
+  const bool stated =
+      std::any_of(report.rows.begin(), report.rows.end(), [](const QuotaRow& row) { return row.tenant.has_value(); });
+  const bool brief = !all && report.rows.size() > kQuotaRowsShown;
+  Document document{Heading{"Quotas", 1}, Paragraph{quota_summary(report, stated)}};
+  for (const System system : {System::Hdfs, System::Yarn, System::Hbase}) {
+    std::vector<const QuotaRow*> rows;
+    for (const QuotaRow& row : report.rows) {
+      if (row.system == system && !(brief && row.severity == Severity::None)) rows.push_back(&row);
+    }
+    Facts facts = gaps(report, system, true);
+    if (rows.empty() && facts.facts.empty()) continue;
+    document.push_back(Heading{system_title(system)});
+    if (!rows.empty()) document.push_back(quota_table(rows, stated, report.settings));
+    if (!facts.facts.empty()) document.push_back(std::move(facts));
+  }
+  if (brief) document.push_back(Paragraph{prose("`--all` also shows those that are fine.")});
+  if (rows_in(report, Agreement::Drift) > 0)
+    document.push_back(Paragraph{prose("`jobdoc quota plan` prints what ends the drift.")});
+  return document;
+}
+
+std::string quota_json(const tenancy::QuotaReport& report) {
+  return json_line([&](JsonObject& put) {
+    put("severity", report.severity());
+    put("drift", rows_in(report, Agreement::Drift));
+    put("unknown", rows_in(report, Agreement::Unknown));
+    put.objects("quotas", report.rows, [&](const QuotaRow& row) {
+      for (const auto& [key, value] : row_metrics(row)) put(key, value);
+    });
+    put_remarks(put, "errors", report.errors);
+  });
+}
+
+std::string quota_csv(const tenancy::QuotaReport& report) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : row_metrics({})) names.push_back(name);
+  std::string csv = csv_header(names);
+  for (const QuotaRow& row : report.rows) {
+    std::vector<MetricValue> cells;
+    for (const auto& [name, value] : row_metrics(row)) cells.push_back(value);
+    csv += csv_row(cells);
+  }
+  return csv;
+}
+
+TestSuite quota_suite(const tenancy::QuotaReport& report, Severity fail_on) {
+  TestSuite suite{"quota"};
+  for (const QuotaRow& row : report.rows) {
+    const std::string name = fmt::format("{} {} {}", name_of(row.system), row.subject, metric_label(row.setting));
+    if (row.severity >= fail_on) {
+      suite.cases.push_back({name, CaseResult::Failed,
+                             fmt::format("{}: {}", name_of(*row.severity), row_verdict(row, report.settings)),
+                             format_metrics({{"wanted", shown_value(row, row.wanted)},
+                                             {"actual", shown_value(row, row.actual)},
+                                             {"used", use_text(row)}})});
+    } else {
+      suite.cases.push_back({name, row.severity ? CaseResult::Passed : CaseResult::Skipped, row.reason.value_or("")});
+    }
+  }
+  for (const tenancy::Remark& error : report.errors)
+    suite.cases.push_back({system_title(error.system), CaseResult::Error, error.text});
+  return suite;
+}
+
+Document plan_document(const tenancy::QuotaReport& report) {
+  Document document{Heading{"Quota plan", 1}};
+  for (const System system : {System::Hdfs, System::Yarn, System::Hbase}) {
+    Facts facts = gaps(report, system, false);
+    add_remarks(facts, Text("Refused", Tone::Severe), report.refusals, system);
+    add_remarks(facts, muted("Note"), report.notes, system);
+    Document part;
+    if (!facts.facts.empty()) part.push_back(std::move(facts));
+    for (const tenancy::PlanStep& step : report.steps) {
+      if (step.system != system) continue;
+      part.push_back(Paragraph{prose(step.instruction)});
+      part.push_back(Code{step.text, step.language});
+    }
+    if (part.empty()) continue;
+    document.push_back(Heading{system_title(system)});
+    document.insert(document.end(), part.begin(), part.end());
+  }
+  if (document.size() == 1) document.push_back(Paragraph{"Nothing to change."});
+  return document;
+}
+
+std::string plan_json(const tenancy::QuotaReport& report) {
+  return json_line([&](JsonObject& put) {
+    put.objects("steps", report.steps, [&](const tenancy::PlanStep& step) {
+      put("system", step.system);
+      put("instruction", step.instruction);
+      put("language", step.language);
+      put("text", step.text);
+    });
+    put_remarks(put, "notes", report.notes);
+    put_remarks(put, "refusals", report.refusals);
+    put_remarks(put, "errors", report.errors);
+  });
+}
+
+}  // namespace jobdoc::render
