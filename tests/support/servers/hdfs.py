@@ -34,7 +34,7 @@ class Hdfs(Server):
         jars = [str(jar) for jar in sorted((tool("spark24") / "pyspark" / "jars").glob("*.jar"))
                 if not jar.name.startswith(("jersey-", "javax.ws.rs-api"))]
         # On Java 8, Debian's Jersey fails on any path with a percent sign.
-        java = ["java", "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
+        java = self.java = ["java", "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
                 *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.lang", "java.nio", "sun.nio.ch")),
                 "--add-exports=java.base/sun.net.dns=ALL-UNNAMED", "--add-exports=java.base/sun.net.util=ALL-UNNAMED",
                 "-Djava.net.preferIPv4Stack=true", "-cp", ":".join([str(self.conf), *JERSEY, *jars])]
