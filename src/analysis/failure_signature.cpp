@@ -45,8 +45,7 @@ const std::vector<Marker>& markers() {
        {"No space left", "Disk quota exceeded", "QuotaExceededException", "DiskErrorException", "code 53", "status: 53",
         "valid local directory"}},
       {FrameTooLarge, {"Too large frame"}},
-      {Fetch,
-       {"FetchFailed", "Missing an output location for shuffle", "Too many fetch failures", "Shuffle$ShuffleError"}},
+      {Fetch, {"FetchFailed", "Missing an output location for shuffle", "any fetch failures", "Shuffle$ShuffleError"}},
       {Heartbeat, {"Executor heartbeat timed out", "code 56", "status: 56"}},
       {TaskTimeout, {"Timed out after"}},
       {Permission,
@@ -65,10 +64,10 @@ const std::vector<Marker>& markers() {
       {ProcessLost,
        {"Remote RPC client disassociated", "Executor Process Lost", "Slave lost", "orker lost", "*lost* node",
         "status: -100", "Command exited with code", "Container marked as failed", "Container from a bad node",
-        "exited with exit code", "ExecutorLostFailure", "Max number of executor failures"}},
+        "exited with exit code", "ExecutorLostFailure", "Max number of executor failures", "ran on unusable node"}},
       {Cancelled,
        {"SparkContext was shut down", "cancelled", "Kill job ", "killed by user", "killed by driver",
-        "Job received Kill"}},
+        "Job received Kill", "Kill application "}},
       {Exception, {"Exception", "Error", "Traceback"}},
   };
   return kMarkers;

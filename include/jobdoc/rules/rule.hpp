@@ -43,6 +43,7 @@ class Thresholds {
  public:
   Thresholds(const RuleInfo& rule, const Settings& settings) : rule_(rule), settings_(settings) {}
 
+  const Settings& settings() const { return settings_; }
   double number(std::string_view name) const;
   Ladder ladder(std::string_view name) const;
 

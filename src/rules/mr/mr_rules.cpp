@@ -1,0 +1,15 @@
+#include "jobdoc/rules/mr_rules.hpp"
+
+#include "support.hpp"
+
+namespace jobdoc::rules {
+
+const std::vector<MrRule>& mr_rules() {
+  using namespace mapreduce;
+  static const std::vector<MrRule> kRules{exception_rule(), skew_rule(),  gc_rule(),       memory_rule(),
+                                          time_rule(),      speed_rule(), spill_rule(),    shuffle_rule(),
+                                          cache_rule(),     queue_rule(), hive_conf_rule()};
+  return kRules;
+}
+
+}  // namespace jobdoc::rules
