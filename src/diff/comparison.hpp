@@ -60,6 +60,11 @@ bool differs(T a, T b, double factor, T floor) {
   return high >= low * factor && high - low >= as_double(floor);
 }
 
+// Whether a loop went round more or fewer times.
+inline bool rounds_differ(const Change<StageGroup>& group) {
+  return differs<std::int64_t>(group.before->count, group.after->count, 1.1, 1);
+}
+
 // 1 for equal amounts, falling to 0 as they part.
 template <class T>
 double closeness(T a, T b) {

@@ -37,6 +37,7 @@ void fields(const Reason& reason, auto&& field) {
 
 void fields(const StageGroup& group, auto&& field) {
   field("ids", group.ids);
+  field("count", group.count);
   field("sql", group.sql);
   field("wall_ms", group.wall);
   field("share_ms", group.share);

@@ -18,13 +18,22 @@ bool in_same_stages(const Observation& a, const Observation& b) {
                      [&](const auto& stage) { return a.stages.contains(stage.first); });
 }
 
+// More data and fewer cores come with an estimate. They do not explain a stage that is slower by far more than that.
+bool is_enough_for(const Observation& cause, const Observation& effect) {
+  const bool estimated = cause.aspect == Aspect::DataSize || cause.aspect == Aspect::Cores;
+  const bool mere_speed = effect.aspect == Aspect::TaskSpeed || effect.aspect == Aspect::Cores;
+  if (!estimated || !mere_speed || effect.kind != ReasonKind::Stages) return true;
+  const auto& [stage, change] = *effect.stages.begin();
+  return cause.stages.contains(stage) && 2 * abs(cause.stages.at(stage)) >= abs(change);
+}
+
 bool leads_to(const Observation& cause, const Observation& effect) {
   // A finding puts a name to what was observed.
   const bool names_it = effect.kind == ReasonKind::Finding && cause.kind != ReasonKind::Finding &&
                         effect.aspect != Aspect::None && effect.aspect == cause.aspect;
   const bool drives =
       cause.drives.contains(effect.aspect) && (cause.kind != effect.kind || cause.aspect != effect.aspect);
-  return (names_it || drives) && in_same_stages(cause, effect);
+  return (names_it || drives) && in_same_stages(cause, effect) && is_enough_for(cause, effect);
 }
 
 // An effect goes to its nearest cause, which is the last observed; of several settings, to the first.
@@ -71,10 +80,10 @@ Reason reason_of(const Chain& chain) {
   return reason;
 }
 
-std::optional<Reason> outcome_reason(const Runs& runs) {
+std::optional<Reason> outcome_reason(const Runs& runs, const Diff& diff) {
   const Outcome before = runs.before.outcome;
   const Outcome after = runs.after.outcome;
-  if (before == after) return std::nullopt;
+  if (before == after || (diff.before.did_its_work() && diff.after.did_its_work())) return std::nullopt;
   Reason reason{ReasonKind::Outcome,
                 fmt::format("the later run {} and the earlier {}, so they did not do the same work",
                             outcome_words(after), outcome_words(before))};
@@ -116,7 +125,7 @@ std::vector<Reason> explain(const Runs& runs, const Diff& diff) {
   };
   std::stable_sort(reasons.begin(), reasons.end(),
                    [&](const Reason& a, const Reason& b) { return weight(a) > weight(b); });
-  if (auto outcome = outcome_reason(runs)) reasons.insert(reasons.begin(), std::move(*outcome));
+  if (auto outcome = outcome_reason(runs, diff)) reasons.insert(reasons.begin(), std::move(*outcome));
   if (reasons.size() > kMostReasons) reasons.resize(kMostReasons);
   return reasons;
 }

@@ -68,7 +68,8 @@ double growth(const Volume& before, const Volume& after) {
 
 bool has_cache(const Report& report, std::optional<std::int64_t> query, const std::vector<std::int64_t>& operators) {
   const auto& plan = find_by_id(report.queries, query)->plan;
-  return std::any_of(operators.begin(), operators.end(), [&](std::int64_t id) { return role_of(*find_by_id(plan, id)) == Role::Cache; });
+  return std::any_of(operators.begin(), operators.end(),
+                     [&](std::int64_t id) { return role_of(*find_by_id(plan, id)) == Role::Cache; });
 }
 
 // A new plan can change what a stage reads while the tables stay as they were. A cache always does.
@@ -88,7 +89,7 @@ void observe_size(const Scene& scene, Observations& seen) {
   Volume after;
   for (const StageChange& stage : stages) {
     // More rounds of a loop are more work, not more data.
-    if (!reads_as_before(scene, stage) || stage.group.before->ids.size() != stage.group.after->ids.size()) continue;
+    if (!reads_as_before(scene, stage) || rounds_differ(stage.group)) continue;
     add_volume(before, stage.group.before->volume);
     add_volume(after, stage.group.after->volume);
   }

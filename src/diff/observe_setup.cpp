@@ -14,18 +14,18 @@ Aspects aspects_set_by(std::string_view key) {
   static const std::vector<std::pair<std::vector<std::string_view>, Aspects>> kLevers{
       {{"broadcastjointhreshold", "prefersortmergejoin", "auto.convert.join", "cbo.", "mapjoin"}, {JoinMethod}},
       {{"skewjoin"}, {SkewHandling, Skew}},
-      {{"adaptive.enabled"}, {JoinMethod, SkewHandling, PlanShape, TaskCount}},
+      {{"adaptive.enabled"}, {JoinMethod, SkewHandling, TaskCount}},
       {{"shuffle.partitions", "parallelism", "partitionsize", "coalescepartitions", "job.reduces", "reducer"},
        {TaskCount, FilesWritten}},
       {{"maxpartitionbytes", "opencostinbytes", "split.m", "job.maps"}, {TaskCount}},
       {{"maxrecordsperfile", "hive.merge"}, {FilesWritten}},
       {{"io.sort.", "sort.spill", "buffer.percent"}, {Spill}},
-      {{"driver.", "app.mapreduce.am."}, {Driver}},
+      {{"driver.", "app.mapreduce.am."}, {}},
       {{"memory", "javaoptions", "opts"}, {Gc, Spill, Memory, Retries}},
       {{"executor.instances", "cores", "dynamicallocation", "task.cpus", "running.", "spark.master"}, {Cores}},
       {{"speculat"}, {Skew}},
       {{"compress", "serializer", "combine"}, {Shuffle, TaskSpeed}},
-      {{"queue", "slowstart", "locality", "ubertask"}, {Waiting, Cores}},
+      {{"queue", "priority", "slowstart", "ubertask"}, {Waiting, Cores}},
       {{"timeout", "maxfailures", "maxattempts"}, {Retries}},
   };
   const std::string lower = to_lower(key);
@@ -74,7 +74,7 @@ void observe_executors(const Scene& scene, Observations& seen) {
   Observation cores{ReasonKind::Executors,
                     Aspect::Cores,
                     fmt::format("{} cores: {:.0f} instead of {:.0f}", after < before ? "fewer" : "more", after, before),
-                    {Aspect::Cores, Aspect::Waiting}};
+                    {Aspect::Cores}};
   if (executors.known() && executors.changed()) {
     cores.text = fmt::format("{} executors: {} instead of {} ({:.0f} cores instead of {:.0f})",
                              executors.after < executors.before ? "fewer" : "more", *executors.after, *executors.before,
@@ -83,7 +83,7 @@ void observe_executors(const Scene& scene, Observations& seen) {
   for (std::size_t i = 0; i < scene.diff.stages.size(); ++i) {
     const StageChange& stage = scene.diff.stages[i];
     if (!stage.group.known()) continue;
-    const double tasks = as_double(stage.group.after->volume.tasks) / as_double(stage.group.after->ids.size());
+    const double tasks = ratio(stage.group.after->volume.tasks, stage.group.after->count);
     const double slowdown = ratio(std::min(tasks, before), std::min(tasks, after));
     if (tasks > 0) cores.stages[i] = explained_part(stage, scaled(stage.group.before->share, slowdown - 1));
   }

@@ -15,7 +15,7 @@ class StageObserver {
 
   void observe() {
     if (!stage_.group.known()) return observe_presence();
-    if (before().ids.size() != after().ids.size()) return observe_rounds();
+    if (rounds_differ(stage_.group)) return observe_rounds();
     const std::size_t known = seen_.size();
     observe_retries();
     observe_task_count();
@@ -51,10 +51,10 @@ class StageObserver {
 
   void observe_rounds() {
     if (abs(stage_.time) < scene_.noise) return;
-    const bool partial = scene_.runs.before.stages.other_stages + scene_.runs.after.stages.other_stages > 0;
     note(Aspect::StageSet,
-         partial ? fmt::format("took {} instead of {}", format_duration(after().wall), format_duration(before().wall))
-                 : fmt::format("ran {} instead of {}", counted(std::ssize(after().ids), "time"), before().ids.size()),
+         fmt::format("{} {} instead of {}", after().ids.empty() ? "number" : "ran",
+                     after().ids.empty() ? format_count(after().count) : counted(after().count, "time"),
+                     format_count(before().count)),
          stage_.time);
   }
 
@@ -88,8 +88,7 @@ class StageObserver {
     const double was = ratio(before().volume.gc_time, before().volume.task_time);
     const double now = ratio(after().volume.gc_time, after().volume.task_time);
     if (!differs(was, now, 1.5, 0.05)) return;
-    note(Aspect::Gc,
-         fmt::format("spent {} of its task time in GC instead of {}", format_percent(now), format_percent(was)),
+    note(Aspect::Gc, fmt::format("spent {} of task time in GC instead of {}", format_percent(now), format_percent(was)),
          scaled(after().share, now) - scaled(before().share, was));
   }
 
@@ -102,7 +101,9 @@ class StageObserver {
         (*after().slowest_task - *after().median_task) - (*before().slowest_task - *before().median_task);
     const double was = imbalance(before());
     const double now = imbalance(after());
-    if (std::max(was, now) < 2 || !differs(was, now, 1.3, 0.0) || 4 * abs(explained_part(stage_, change)) <= abs(stage_.time)) return;
+    if (std::max(was, now) < 2 || !differs(was, now, 1.3, 0.0) ||
+        4 * abs(explained_part(stage_, change)) <= abs(stage_.time))
+      return;
     note(Aspect::Skew,
          fmt::format("waited {} for its slowest task instead of {} (the median task took {}, and {} before)",
                      format_duration(*after().slowest_task), format_duration(*before().slowest_task),
@@ -131,7 +132,7 @@ class StageObserver {
     const double wall_growth = ratio(after().wall, before().wall) - 1;
     if (was.task_time > 0ms && ratio(task_growth, wall_growth) < 0.5) {
       return note(Aspect::Cores,
-                  fmt::format("{}: it ran {:.1f} tasks at once instead of {:.1f}", took,
+                  fmt::format("{}, with {:.1f} tasks at once instead of {:.1f}", took,
                               ratio(now.task_time, after().wall), ratio(was.task_time, before().wall)),
                   stage_.time);
     }
@@ -140,7 +141,7 @@ class StageObserver {
     const Millis earlier = computing ? was.cpu_time : std::max(was.task_time - was.cpu_time, 0ms);
     const Millis later = computing ? now.cpu_time : std::max(now.task_time - now.cpu_time, 0ms);
     note(Aspect::TaskSpeed,
-         fmt::format("{}: its tasks {} {} instead of {}{}", took, computing ? "used the CPU for" : "were off the CPU for",
+         fmt::format("{}: tasks {} {} instead of {}{}", took, computing ? "used the CPU for" : "were off the CPU for",
                      format_duration(later), format_duration(earlier),
                      computing ? "" : " (I/O, a service, Python or a busy host)"),
          stage_.time);

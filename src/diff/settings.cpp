@@ -22,6 +22,7 @@ bool differs_on_every_run(std::string_view key) {
 // "1g" and "1024m" say the same. A bare number is left alone: its unit depends on the key.
 bool same_value(std::string_view a, std::string_view b) {
   if (equals_ignoring_case(trim(a), trim(b))) return true;
+  if (parse_duration(a, 1ms) == 0ms && parse_duration(b, 1ms) == 0ms) return true;
   if (parse_number(a) || parse_number(b)) return parse_number(a) == parse_number(b);
   return (parse_size(a) && parse_size(a) == parse_size(b)) ||
          (parse_duration(a) && parse_duration(a) == parse_duration(b));

@@ -53,6 +53,7 @@ std::vector<NamedGroup> group_stages(const Report& report) {
     NamedGroup& named = groups[place->second];
     StageGroup& group = named.group;
     group.ids.push_back(stage.id);
+    ++group.count;
     group.wall += stage.wall;
     group.share += shares[i];
     group.failed_tasks += stage.failed_tasks;
@@ -64,6 +65,44 @@ std::vector<NamedGroup> group_stages(const Report& report) {
     }
   }
   return groups;
+}
+
+// Whether others like these stages may be in the report's remainder, for being no costlier than those that it kept.
+bool near_the_cut(const StageGroup& group, const Report& report) {
+  const Millis each = (group.wall + group.volume.task_time) / group.count;
+  const auto much_cheaper = [&](const StageSummary& stage) { return 4 * (stage.wall + stage.volume.task_time) < each; };
+  const auto& kept = report.stages.costliest;
+  return report.stages.other_stages > 0 && std::none_of(kept.begin(), kept.end(), much_cheaper);
+}
+
+StageGroup remainder_of(const Report& report, const std::vector<NamedGroup>& kept) {
+  StageGroup rest{.count = report.stages.other_stages, .volume = report.stages.others};
+  for (const TimePart& part : report.time_breakdown) {
+    if (part.activity >= Activity::Work) rest.share += part.time;
+  }
+  for (const NamedGroup& named : kept) rest.share -= named.group.share;
+  rest.wall = rest.share = rest.count > 0 ? std::max(rest.share, 0ms) : 0ms;
+  return rest;
+}
+
+// A report keeps only its costliest stages, so a stage without a partner may just be in the other's remainder. Such
+// stages join the remainders, which are then compared as one.
+void fold_into_remainder(const Runs& runs, std::vector<StageChange>& changes, StageGroup before, StageGroup after) {
+  const auto fold = [](StageGroup& rest, const std::optional<StageGroup>& group) {
+    if (!group) return;
+    rest.count += group->count;
+    rest.wall = rest.share += group->share;
+    add_volume(rest.volume, group->volume);
+  };
+  std::erase_if(changes, [&](const StageChange& change) {
+    const auto& [was, now] = change.group;
+    const std::int64_t added = (now ? now->count : 0) - (was ? was->count : 0);
+    if (added == 0 || !(added > 0 ? near_the_cut(*now, runs.before) : near_the_cut(*was, runs.after))) return false;
+    fold(before, was);
+    fold(after, now);
+    return true;
+  });
+  changes.push_back({"stages too small to be listed", {before, after}, after.share - before.share});
 }
 
 // How alike two stages look from the data that went through them; 0 when they read from different kinds of source.
@@ -129,14 +168,9 @@ std::vector<StageChange> compare_stages(const Runs& runs, const std::vector<Quer
       change.time += named.group.share;
     }
   }
-  // A report keeps only its costliest stages, so one without a partner may just be in the other's remainder.
-  std::erase_if(changes, [&](const StageChange& change) {
-    if (change.group.known()) return false;
-    const StageSummaries& other = (change.group.before ? runs.after : runs.before).stages;
-    const StageGroup& group = change.group.before ? *change.group.before : *change.group.after;
-    const auto cheaper = [&](const StageSummary& stage) { return 2 * stage.volume.task_time < group.volume.task_time; };
-    return other.other_stages > 0 && std::none_of(other.costliest.begin(), other.costliest.end(), cheaper);
-  });
+  if (runs.before.stages.other_stages > 0 || runs.after.stages.other_stages > 0) {
+    fold_into_remainder(runs, changes, remainder_of(runs.before, before), remainder_of(runs.after, after));
+  }
   std::stable_sort(changes.begin(), changes.end(),
                    [](const StageChange& x, const StageChange& y) { return abs(x.time) > abs(y.time); });
   return changes;
@@ -144,11 +178,10 @@ std::vector<StageChange> compare_stages(const Runs& runs, const std::vector<Quer
 
 std::string stage_label(Engine engine, const StageChange& stage) {
   const auto& ids = (stage.group.after ? stage.group.after : stage.group.before)->ids;
+  if (ids.empty()) return "the smaller stages";
   if (engine == Engine::MapReduce) return ids.front() == 0 ? "the map phase" : "the reduce phase";
-  const std::string_view which = stage.group.after ? "" : "former ";
-  if (ids.size() == 1) return fmt::format("{}stage {}", which, ids[0]);
-  if (ids.size() == 2) return fmt::format("{}stages {} and {}", which, ids[0], ids[1]);
-  return fmt::format("{}stage {} and {} like it", which, ids[0], ids.size() - 1);
+  return fmt::format("{}stage {}{}", stage.group.after ? "" : "former ", ids[0],
+                     ids.size() > 1 ? fmt::format(" (×{})", ids.size()) : "");
 }
 
 }  // namespace jobdoc::diff

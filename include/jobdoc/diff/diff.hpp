@@ -43,7 +43,8 @@ struct ResourceChanges {
 
 // The stages of one run that do the same thing, summed: one stage, or each round of a loop.
 struct StageGroup {
-  std::vector<std::int64_t> ids;
+  std::vector<std::int64_t> ids;  // Empty for the stages that the reports keep only as a sum.
+  std::int64_t count = 0;
   std::optional<std::int64_t> sql;
   Millis wall{};
   Millis share{};  // Of the run's length: stages that ran at once divide that time between them.
@@ -133,7 +134,7 @@ std::string_view outcome_words(Outcome outcome);
 
 std::string diff_to_json(const Diff& diff);
 
-// "stage 6", "stages 2, 4 and 9 more" or "the map phase", by the later run's ids where it has them.
+// "stage 6", "stage 2 (×9)" or "the map phase", by the later run's ids where it has them.
 std::string stage_label(Engine engine, const StageChange& stage);
 
 }  // namespace jobdoc::diff

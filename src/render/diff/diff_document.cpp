@@ -7,6 +7,7 @@
 #include "jobdoc/render/metrics.hpp"
 #include "jobdoc/util/text.hpp"
 #include "jobdoc/util/time.hpp"
+#include "jobdoc/util/unicode.hpp"
 
 namespace jobdoc::render {
 namespace {
@@ -23,6 +24,7 @@ std::string both_sides(const diff::Change<StageGroup>& group, Show show) {
 }
 
 std::string group_ids(const StageGroup& group) {
+  if (group.ids.empty()) return format_count(group.count) + " smaller";
   return group.ids.size() == 1 ? std::to_string(group.ids[0]) : fmt::format("{} (×{})", group.ids[0], group.ids.size());
 }
 
@@ -92,7 +94,7 @@ Table stage_changes_table(const diff::Diff& diff, bool all) {
          both_sides(stage.group, [](const StageGroup& g) { return format_count(g.volume.tasks); }),
          both_sides(stage.group,
                     [](const StageGroup& g) { return format_size(g.volume.input + g.volume.shuffle_read); }),
-         stage.name});
+         shorten(stage.name, 70)});
   }
   if (rest && shown > 0)
     table.rows.push_back(
@@ -138,16 +140,10 @@ Document diff_gates(const diff::Diff& diff) {
   return {table};
 }
 
-Document diff_warnings(const diff::Diff& diff) {
-  Document lines;
-  for (const std::string& warning : diff.warnings)
-    lines.emplace_back(Paragraph{Text("Warning: ", Tone::Moderate) + warning});
-  return lines;
-}
-
 Document diff_document(const diff::Diff& diff, bool all) {
   Document document{Heading{diff_headline(diff), 1}, diff_runs(diff)};
-  for (Block& warning : diff_warnings(diff)) document.push_back(std::move(warning));
+  for (const std::string& warning : diff.warnings)
+    document.emplace_back(Paragraph{Text("Warning:", Tone::Moderate) + " " + warning});
   append_part(document, "Why", reasons_list(diff));
   append_part(document, "Totals", {measures_table(diff_measures(diff, all))});
   append_part(document, diff.engine == Engine::Spark ? "Stages" : "Phases", {stage_changes_table(diff, all)});

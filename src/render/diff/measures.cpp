@@ -14,7 +14,7 @@ constexpr double kSameWithin = 0.03;
 // "+45%", or "×12" where a percentage would be hard to read.
 std::string relative_change(double before, double after) {
   if (before <= 0) return {};
-  return after >= 10 * before ? fmt::format("×{:.0f}", after / before)
+  return after >= 10 * before ? "×" + format_count(std::llround(after / before))
                               : fmt::format("{:+.0f}%", 100 * (after / before - 1));
 }
 
@@ -83,11 +83,13 @@ std::vector<Measure> diff_measures(const diff::Diff& diff, bool all) {
 
 Text diff_headline(const diff::Diff& diff) {
   const Text name = diff.after.name.value_or(diff.after.id.value_or("The later run"));
-  if (diff.after.outcome != diff.before.outcome || !diff.duration.known()) {
+  const bool both_worked = diff.before.did_its_work() && diff.after.did_its_work();
+  if (diff.after.outcome != diff.before.outcome && !both_worked) {
     const bool well = diff.after.outcome == Outcome::Succeeded;
     return name + " " + Text(std::string(diff::outcome_words(diff.after.outcome)), well ? Tone::Good : Tone::Critical) +
            fmt::format("; the earlier run {}", diff::outcome_words(diff.before.outcome));
   }
+  if (!diff.duration.known()) return name + ": the change in run time is unknown";
   const Millis before = *diff.duration.before;
   const Millis after = *diff.duration.after;
   if (!diff.after.did_its_work())

@@ -12,8 +12,7 @@ namespace {
 Html measure_tiles(const std::vector<Measure>& measures) {
   std::vector<Tile> figures;
   for (const Measure& measure : measures) {
-    if (measure.headline)
-      figures.push_back({measure.label, measure.after, measure.change + ("was " + measure.before)});
+    if (measure.headline) figures.push_back({measure.label, measure.after, measure.change + ("was " + measure.before)});
   }
   return tiles(figures);
 }
@@ -88,7 +87,7 @@ std::string diff_to_html(const diff::Diff& diff, const Report& before, const Rep
   const Millis whole = std::max(run_length(before), run_length(after));
   const double cores = std::max(peak_cores(before), peak_cores(after));
   Html body = to_html({Heading{diff_headline(diff), 1}, diff_runs(diff)}) + measure_tiles(measures) +
-              to_html(diff_warnings(diff));
+              warnings_card(diff.warnings);
   body += section("gates", "Gates", to_html(diff_gates(diff)));
   body += section("why", "Why", reason_cards(diff));
   body += section("findings", "Findings", to_html({finding_changes_table(diff)}));

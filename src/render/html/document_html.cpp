@@ -45,7 +45,8 @@ Html block_html(const List& list) {
 }
 
 std::string cell_class(const Column& column) {
-  return column.align == Align::Right ? "number" : column.overflow == Overflow::Keep ? "" : "wide";
+  if (column.align == Align::Right) return "number";
+  return std::array{"", "wide", "cut"}.at(static_cast<std::size_t>(column.overflow));
 }
 
 }  // namespace

@@ -18,8 +18,11 @@ Html picture_links(const RunView& run, const Finding& finding) {
   const std::string_view rule = finding.rule;
   Html links;
   const auto add = [&](const std::string& id, const std::string& text) { links += link_to(id, text + " ↓"); };
-  if (const QuerySummary* query = pictured_query(report, finding))
-    add(run.id("plan", query->id), fmt::format("Plan of SQL {}", query->id));
+  if (const QuerySummary* query = pictured_query(report, finding)) {
+    const bool marked = std::any_of(query->plan.begin(), query->plan.end(),
+                                    [&](const PlanOperator& node) { return node.id == finding.where.node; });
+    add(marked ? run.operator_id(finding.where) : run.id("plan", query->id), fmt::format("Plan of SQL {}", query->id));
+  }
   for (const StageSummary* stage : pictured_stages(report, finding)) {
     add(run.id("stage", stage->id), "Tasks of " + to_lower(stage_title(report, *stage)));
   }
@@ -28,7 +31,8 @@ Html picture_links(const RunView& run, const Finding& finding) {
   if ((rule.ends_with("idle") || rule.ends_with("waiting")) && !report.time_breakdown.empty())
     add(run.id("time"), "Where the time went");
   if (rule.ends_with(".conf") && !report.settings.empty()) add(run.id("settings"), "Settings");
-  if (!report.stages.costliest.empty() || peak_cores(report) > 0) add(run.id("timeline"), "Timeline");
+  const bool in_time = links.empty() || !finding.where.stages.empty() || finding.where.phase || contains(rule, "idle");
+  if (in_time && (!report.stages.costliest.empty() || peak_cores(report) > 0)) add(run.id("timeline"), "Timeline");
   return links.empty() ? Html() : styled("div", "row links", links);
 }
 
@@ -48,7 +52,7 @@ Html finding_card(const RunView& run, const Finding& finding) {
   const Tone tone = finding.silenced ? Tone::Muted : tone_of(finding.severity);
   Html head = badge(name_of(finding.severity), tone) + element("code", {}, finding.rule);
   if (const std::string where = format_where(finding.where); !where.empty()) head += styled("span", "muted", where);
-  if (finding.where.code) head += styled("span", "muted", element("code", {}, *finding.where.code));
+
   if (const std::string cost = cost_text(finding); !cost.empty()) {
     head += styled("span", "end", styled("span", "muted", "costs ") + element("b", {}, cost));
   }
@@ -63,6 +67,8 @@ Html finding_card(const RunView& run, const Finding& finding) {
         "p", {},
         element("small", {}, Html("It also explains ") + element("code", {}, symptom.rule) + ": " + symptom.title));
   }
+  if (finding.where.code)
+    body += element("p", {}, element("small", {}, Html("Called from ") + element("code", {}, *finding.where.code)));
   if (finding.worst) body += worst_attempt(*finding.worst);
   return styled("div", "card toned finding " + tone_class(tone), body + picture_links(run, finding));
 }
@@ -111,7 +117,8 @@ Html finding_cards(const RunView& run) {
   Html cards;
   for (const Finding& finding : report.findings) cards += finding_card(run, finding);
   if (cards.empty()) return no_findings(report);
-  if (report.fix_conf.size() > report.findings.front().fix.conf.size() && report.findings.size() > 1) {
+  const auto sets_something = [](const Finding& finding) { return !finding.silenced && !finding.fix.conf.empty(); };
+  if (std::count_if(report.findings.begin(), report.findings.end(), sets_something) > 1) {
     cards += folded("All suggested settings", to_html({conf_lines(report.fix_conf, report)}));
   }
   return cards;

@@ -36,6 +36,13 @@ Html card(std::string_view id, const Html& content) {
   return content.empty() ? Html() : element("div", {{"class", "card"}, {"id", std::string(id)}}, content);
 }
 
+Html warnings_card(const std::vector<std::string>& warnings) {
+  Html lines;
+  for (const std::string& warning : warnings)
+    lines += element("p", {}, styled("strong", "moderate", "Warning: ") + warning);
+  return lines.empty() ? Html() : styled("div", "card warnings", lines);
+}
+
 Html folded(const Html& summary, const Html& content) {
   return content.empty() ? Html() : styled("details", "card", element("summary", {}, summary) + content);
 }

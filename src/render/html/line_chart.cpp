@@ -30,42 +30,52 @@ class LinePlot {
   static constexpr double kPathWidth = 1000;
   static constexpr double kTitleRoom = 24;
   static constexpr std::size_t kMostLanes = 24;
-  static constexpr std::size_t kMostLabelledLanes = 10;
+  static constexpr double kLabelledDepth = 240;
 
   double x_of(double x) const { return std::clamp(ratio(x, chart_.x.most), 0.0, 1.0); }
   double y_of(double y) const { return bottom() - std::clamp(ratio(y, chart_.y.most), 0.0, 1.0) * chart_.height; }
   double bottom() const { return top_ + chart_.height; }
 
-  Html draw_intervals() {
+  // The widest intervals choose first, so that they are in the top lanes. Past the last lane, intervals overlap.
+  std::vector<std::vector<Interval>> fill_lanes() const {
     std::vector<Interval> intervals = chart_.intervals;
-    std::stable_sort(intervals.begin(), intervals.end(), [](const auto& a, const auto& b) { return a.from < b.from; });
-    std::vector<double> lane_ends;
-    std::vector<double> lanes;
+    std::stable_sort(intervals.begin(), intervals.end(),
+                     [](const auto& a, const auto& b) { return a.to - a.from > b.to - b.from; });
+    std::vector<std::vector<Interval>> lanes;
     for (const Interval& interval : intervals) {
-      auto lane = std::find_if(lane_ends.begin(), lane_ends.end(), [&](double end) { return end <= interval.from; });
-      if (lane == lane_ends.end()) {
-        lane = lane_ends.size() < kMostLanes ? lane_ends.insert(lane, 0)
-                                             : std::min_element(lane_ends.begin(), lane_ends.end());
-      }
-      *lane = std::max(*lane, interval.to);
-      lanes.push_back(as_double(lane - lane_ends.begin()));
+      const auto overlaps = [&](const Interval& other) { return other.from < interval.to && interval.from < other.to; };
+      std::size_t lane = 0;
+      while (lane < lanes.size() && lane + 1 < kMostLanes &&
+             std::any_of(lanes[lane].begin(), lanes[lane].end(), overlaps))
+        ++lane;
+      lanes.resize(std::max(lanes.size(), lane + 1));
+      lanes[lane].push_back(interval);
     }
-    const bool labelled = lane_ends.size() <= kMostLabelledLanes;
-    const double pitch = labelled ? 24 : 10;
+    return lanes;
+  }
+
+  // How often its label fits into an interval on a wide page. A phone needs three times the room.
+  double room_in(const Interval& interval) const {
+    return (x_of(interval.to) - x_of(interval.from)) / (0.008 * as_double(interval.label.size() + 1));
+  }
+
+  Html draw_intervals() {
     Html shapes;
-    for (std::size_t i = 0; i < intervals.size(); ++i) {
-      const Interval& interval = intervals[i];
-      const double from = x_of(interval.from);
-      const double to = std::max(x_of(interval.to) - 0.001, from + 0.002);
-      shapes += svg::box(from, to, lanes[i] * pitch, pitch - 3, svg::paint(interval.hue), svg::tip(interval.tip));
-      // A letter takes about 0.8% of a wide page, and three times that of a phone's.
-      const double room = (to - from) / (0.008 * as_double(interval.label.size() + 1));
-      if (labelled && room >= 1) {
-        shapes += svg::label((from + to) / 2, lanes[i] * pitch + 15, "middle", interval.label,
-                             room < 3 ? "inside small" : "inside");
+    double y = 0;
+    for (const std::vector<Interval>& lane : fill_lanes()) {
+      const bool labelled = y == 0 || (y < kLabelledDepth && room_in(lane.front()) >= 1);
+      const double height = labelled ? 21 : 6;
+      for (const Interval& interval : lane) {
+        const double from = x_of(interval.from);
+        const double to = std::max(x_of(interval.to) - 0.001, from + 0.002);
+        shapes += svg::box(from, to, y, height, svg::paint(interval.hue), svg::tip(interval.tip));
+        if (const double room = room_in(interval); labelled && room >= 1) {
+          shapes += svg::label((from + to) / 2, y + 15, "middle", interval.label, room < 3 ? "inside small" : "inside");
+        }
       }
+      y += height + (labelled ? 3 : 2);
     }
-    top_ += as_double(lane_ends.size()) * pitch;
+    top_ += y;
     return shapes;
   }
 

@@ -50,6 +50,7 @@ span.muted, p.muted, strong[class] { color: var(--tone) }
 .finding h3::first-letter { text-transform: uppercase }
 .finding p { margin: 4px 0 }
 .links { gap: 2px 20px; margin-top: 10px; font-size: 14px }
+.warnings { padding-block: 9px; font-size: 14px }
 details.card { padding-block: 11px }
 summary { cursor: pointer; font-weight: 600 }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); gap: 10px; margin: 18px 0 10px }
@@ -64,6 +65,7 @@ th, td { padding: 6px 10px; text-align: left; vertical-align: baseline; white-sp
 th { color: var(--muted); font-size: 12.5px; font-weight: 600 }
 td { border-top: 1px solid var(--line) }
 .number { text-align: right }
+td.cut { width: 40%; min-width: 180px; max-width: 0; overflow: hidden; text-overflow: ellipsis }
 td.wide { min-width: 200px; white-space: normal }
 
 .c0 { --c: var(--blue) } .c1 { --c: var(--teal) } .c2 { --c: var(--violet) } .c3 { --c: var(--amber) }
@@ -94,7 +96,7 @@ svg circle, svg .parted { stroke: var(--card); stroke-width: 1.5 }
 .operator .badge { text-transform: none; letter-spacing: 0 }
 .operator small { margin-left: auto }
 .operator.marked { flex-wrap: wrap; row-gap: 2px; margin: 4px 1px; padding-block: 4px; background: var(--well);
-  outline: 1.5px solid var(--tone) }
+  outline: 1.5px solid var(--tone); scroll-margin: 35vh }
 .operator.marked code { flex-basis: 100%; order: 1; white-space: normal }
 
 @media (max-width: 600px) {

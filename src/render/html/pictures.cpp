@@ -54,13 +54,14 @@ Interval stage_interval(const Report& report, const StageSummary& stage) {
 }
 
 template <class T, class Format>
-Html quantile_columns(std::string_view title, const std::vector<T>& quantiles, Format format, Hue hue) {
+Html quantile_columns(std::string_view title, const std::vector<T>& quantiles, Format format, Hue hue, T trifle) {
   constexpr std::array kLabels{"min", "5%", "25%", "median", "75%", "95%", "max"};
   static_assert(kLabels.size() == kSummaryPercentiles.size());
   if (quantiles.size() != kLabels.size()) return {};
   std::vector<Slice> columns;
   for (std::size_t i = 0; i < kLabels.size(); ++i) {
-    const bool outlier = as_double(quantiles[i]) > 2 * as_double(quantiles[kLabels.size() / 2]);
+    const bool outlier =
+        as_double(quantiles[i]) > 2 * as_double(quantiles[kLabels.size() / 2]) && quantiles[i] > trifle;
     columns.push_back({kLabels.at(i), as_double(quantiles[i]), format(quantiles[i]), outlier ? Hue::Orange : hue});
   }
   return column_chart(title, columns);
@@ -141,8 +142,8 @@ Html memory_picture(const Report& report) {
 }
 
 Html tasks_picture(const StageSummary& stage) {
-  const Html charts = quantile_columns("Time of a task", stage.task_times, format_duration, Hue::Blue) +
-                      quantile_columns("Data read by a task", stage.task_sizes, format_size, Hue::Teal);
+  const Html charts = quantile_columns("Time of a task", stage.task_times, format_duration, Hue::Blue, Millis(1s)) +
+                      quantile_columns("Data read by a task", stage.task_sizes, format_size, Hue::Teal, 1_MiB);
   return charts.empty() ? Html() : styled("div", "pair", charts);
 }
 

@@ -32,6 +32,7 @@ Html sizing_picture(const Report& report);
 struct Mark {
   std::string label;
   Tone tone = Tone::Critical;
+  std::string id;  // For links.
 };
 // `marks` are by PlanOperator::id.
 Html plan_picture(const QuerySummary& query, const std::map<std::int64_t, Mark>& marks);

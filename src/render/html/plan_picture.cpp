@@ -44,7 +44,9 @@ class PlanTree {
     parts += element("code", {{"title", marked ? "" : std::string(detail)}},
                      marked ? std::string(detail) : shorten(detail, 130));
     if (node.rows) parts += element("small", {}, counted(*node.rows, "row"));
-    return styled("div", marked ? "operator marked " + tone_class(mark->second.tone) : "operator", parts);
+    if (!marked) return styled("div", "operator", parts);
+    return element("div", {{"class", "operator marked " + tone_class(mark->second.tone)}, {"id", mark->second.id}},
+                   parts);
   }
 
   const std::vector<PlanOperator>& plan_;

@@ -57,7 +57,7 @@ Html run_tiles(const Report& report) {
   }
   if (resources.vcores) {
     figures.push_back({"Cores held", format_core_time(*resources.vcores),
-                       counts.executors ? counted(*counts.executors, "executor") : ""});
+                       counts.executors > 0 ? counted(*counts.executors, "executor") : ""});
   }
   if (resources.used) {
     figures.push_back(
@@ -82,7 +82,7 @@ Html longest_stages(const Report& report) {
                               {"Data in", Align::Right},
                               {"Data out", Align::Right},
                               {"Spilled", Align::Right}};
-  if (spark) columns.push_back({"What it does", Align::Left, Overflow::Wrap});
+  if (spark) columns.push_back({"What it does", Align::Left, Overflow::Cut});
   const auto size = [](Bytes bytes) {
     return bytes == Bytes() ? styled("span", "muted", "–") : Html(format_size(bytes));
   };
@@ -94,7 +94,7 @@ Html longest_stages(const Report& report) {
         {text_html({stage_title(report, *stage), severity == Severity::None ? Tone::Plain : tone_of(severity)}),
          format_duration(stage->wall), format_count(volume.tasks), size(volume.input + volume.shuffle_read),
          size(volume.output + volume.shuffle_write), size(volume.spilled),
-         styled("span", "muted", stage->description())});
+         element("span", {{"class", "muted"}, {"title", stage->name + "\n" + stage->steps}}, stage->description())});
   }
   Html table = table_html(columns, rows);
   if (const std::int64_t others = report.stages.other_stages; others > 0) {
@@ -114,9 +114,12 @@ Html flagged_stages(const RunView& run) {
       const std::string about =
           fmt::format("{} in {}", counted(stage->volume.tasks, "task"), format_duration(stage->wall));
       const Html head = element("b", {}, stage_title(run.report, *stage)) + styled("span", "muted", about) +
-                        styled("span", "muted", run.report.engine == Engine::Spark ? stage->description() : "") +
+
                         styled("code", "end", finding.rule);
-      cards += card(run.id("stage", stage->id), styled("div", "row", head) + tasks_picture(*stage));
+      cards += card(run.id("stage", stage->id),
+                    styled("div", "row", head) +
+                        element("small", {}, run.report.engine == Engine::Spark ? stage->description() : "") +
+                        tasks_picture(*stage));
     }
   }
   return cards;
@@ -140,7 +143,9 @@ Html plan_cards(const RunView& run) {
     for (const Finding& finding : report.findings) {
       if (pictured_query(report, finding) != query) continue;
       linked = true;
-      if (finding.where.node) marks.try_emplace(*finding.where.node, Mark{finding.rule, tone_of(finding.severity)});
+      if (finding.where.node)
+        marks.try_emplace(*finding.where.node,
+                          Mark{finding.rule, tone_of(finding.severity), run.operator_id(finding.where)});
     }
     const Html head = Html(fmt::format("SQL {} ", query->id)) +
                       element("small", {}, format_duration(query->wall) + " · " + query->description);
@@ -156,8 +161,7 @@ Html plan_cards(const RunView& run) {
 Html run_article(const RunView& run) {
   const Report& report = run.report;
   Html body = run_header(report) + run_tiles(report);
-  for (const std::string& warning : report.warnings)
-    body += to_html({Paragraph{Text("Warning: ", Tone::Moderate) + warning}});
+  body += warnings_card(report.warnings);
   body += section(run.id("findings"), "Findings", finding_cards(run));
   body += section("", "Where the time went", card(run.id("time"), time_picture(report)));
   body += section("", "Timeline", card(run.id("timeline"), timeline_picture(report) + longest_stages(report)));

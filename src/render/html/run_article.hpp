@@ -14,6 +14,9 @@ struct RunView {
 
   std::string id(std::string_view part) const { return anchor + "-" + std::string(part); }
   std::string id(std::string_view part, std::int64_t number) const { return id(part) + "-" + std::to_string(number); }
+  std::string operator_id(const Where& where) const {
+    return id("plan", *where.sql) + "-" + std::to_string(*where.node);
+  }
 };
 
 Html finding_cards(const RunView& run);

@@ -40,6 +40,5 @@ std::size_t stages_worth_showing(const diff::Diff& diff, bool all);
 Table setting_changes_table(const diff::Diff& diff);
 Table finding_changes_table(const diff::Diff& diff);
 Document diff_gates(const diff::Diff& diff);
-Document diff_warnings(const diff::Diff& diff);
 
 }  // namespace jobdoc::render

@@ -51,6 +51,7 @@ std::string tone_class(Tone tone);
 // A titled part of the page that `#id` links to; nothing if `content` is empty.
 Html section(std::string_view id, const Html& title, const Html& content);
 Html card(std::string_view id, const Html& content);
+Html warnings_card(const std::vector<std::string>& warnings);
 // Closed until the reader opens it.
 Html folded(const Html& summary, const Html& content);
 
