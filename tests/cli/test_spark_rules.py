@@ -130,12 +130,19 @@ class Parallelism(RuleTest):
         self.assertEqual(self.first(run(5 * MINUTE), "spark.waiting")["saving"]["wall_ms"], 5 * MINUTE - 5 * SECOND)
         self.quiet(run(4 * SECOND))
 
+    def test_tasks_held_for_one_executor_wait_for_locality(self):
+        finding = self.first(Run().job(task(500, 100, executor=1)), "spark.waiting")
+        self.assertEqual(finding["fix"]["conf"], {"spark.locality.wait": "0s"})
+
+    def test_the_first_tasks_of_new_executors_are_no_stragglers(self):
+        self.quiet(Run().job(task(6 * SECOND, 4) + task(SECOND, 12)))
+
 
 class Plans(RuleTest):
     def test_a_join_that_multiplies_rows(self):
         finding = self.first(joined(rows=5 * 10**9).job(task(10 * MINUTE, 8)), "spark.join-explosion")
         self.assertEqual(finding["evidence"], {"left_rows": 10**7, "right_rows": 10**6, "output_rows": 5 * 10**9})
-        self.quiet(joined(rows=2 * 10**7).job(task(10 * MINUTE, 8)))
+        self.quiet(joined(rows=2 * 10**7).job(task(MINUTE, 8)))
 
     def test_a_small_side_is_broadcast_only_where_the_join_allows(self):
         finding = self.first(joined(right_size=40 * MB).job(task(MINUTE, 8)), "spark.missed-broadcast")

@@ -37,8 +37,7 @@ std::vector<Seen> see_executors(const App& app) {
   return seen;
 }
 
-std::vector<Worker> find_workers(const App& app, const Setup& setup, Span run) {
-  std::vector<Seen> seen = see_executors(app);
+std::vector<Worker> find_workers(const App& app, const Setup& setup, Span run, std::vector<Seen>& seen) {
   const auto task_cpus = static_cast<std::int32_t>(std::clamp(setup.number("spark.task.cpus").value_or(1), 1.0, 1e4));
   std::map<std::int32_t, std::optional<Container>> containers;
   std::vector<Worker> workers;
@@ -86,8 +85,11 @@ Holding hold_for(const Held& held, Millis time) {
 
 }  // namespace
 
-Capacity::Capacity(const App& app, const Setup& setup, Span run)
-    : workers_(find_workers(app, setup, run)), steps_(steps_of(workers_)) {
+Capacity::Capacity(const App& app, const Setup& setup, Span run) {
+  std::vector<Seen> seen = see_executors(app);
+  for (const Seen& one : seen) first_launches_.push_back(one.first_launch.value_or(run.to));
+  workers_ = find_workers(app, setup, run, seen);
+  steps_ = steps_of(workers_);
   peak_ = *std::max_element(steps_.begin(), steps_.end(), [](auto& a, auto& b) { return a.slots < b.slots; });
   std::set<std::string_view> hosts;
   memory_known_ = setup.known() || !workers_.empty();

@@ -213,7 +213,8 @@ FailureChain follow(const Mishap& first, std::span<const Mishap> mishaps, const 
   });
   chain.unrelated = kinds_of(mishaps);
   std::erase_if(chain.unrelated, [&](const auto& kind) {
-    return same_kind(first, kind.first) || (has_aftermath && is_aftermath(kind.first.signature));
+    const bool in_shutdown = first.signature == Signature::Cancelled && kind.first.time > first.time - kShutdown;
+    return in_shutdown || same_kind(first, kind.first) || (has_aftermath && is_aftermath(kind.first.signature));
   });
   return chain;
 }

@@ -24,7 +24,7 @@ std::vector<SlotStep> slots_during(const Capacity& capacity, Span span, std::int
 
 std::vector<std::int64_t> counts_to_try(std::int64_t executors) {
   std::set<std::int64_t> counts;
-  for (const double factor : {0.125, 0.25, 0.33, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0}) {
+  for (const double factor : {0.125, 0.25, 0.33, 0.5, 0.67, 1.0, 1.5, 2.0, 3.0, 4.0}) {
     counts.insert(std::max<std::int64_t>(1, std::llround(as_double(executors) * factor)));
   }
   return {counts.begin(), counts.end()};

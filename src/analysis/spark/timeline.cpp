@@ -29,6 +29,11 @@ struct Load {
   std::int64_t pending = 0;
 };
 
+struct HoldUp {
+  Millis length{};
+  double lost = 0;
+};
+
 class Sweep {
  public:
   Sweep(Span run, const StageRuns& stages, const Capacity& capacity)
@@ -85,7 +90,7 @@ class Sweep {
     auto step = steps.begin();
     auto edge = edges_.begin();
     Load load;
-    stalled_ = {};
+    no_executors_ = free_slots_ = 0;
     for (Instant now = burst.span.from; now < burst.span.to;) {
       for (; run != runs.end() && run->span.from <= now; ++run) load.pending += ready_tasks(*run);
       while (step + 1 != steps.end() && (step + 1)->from <= now) ++step;
@@ -98,10 +103,12 @@ class Sweep {
       if (run != runs.end()) next = std::min(next, run->span.from);
       if (step + 1 != steps.end()) next = std::min(next, (step + 1)->from);
       if (edge != edges_.end()) next = std::min(next, burst.span.from + edge->offset());
+      if (load.pending == 0 || load.running >= step->slots) end_hold_up(runs);
       share_out({now, next}, load, *step);
       now = next;
     }
-    return {from_double<Millis>(stalled_.first), from_double<Millis>(stalled_.second)};
+    end_hold_up(runs);
+    return {from_double<Millis>(no_executors_), from_double<Millis>(free_slots_)};
   }
 
   void share_out(Span span, const Load& load, const Held& held) {
@@ -116,15 +123,25 @@ class Sweep {
     spent(Activity::Work) += slot_time * as_double(load.running - load.redone);
     spent(Activity::Redone) += slot_time * as_double(load.redone);
     spent(Activity::WaitingForExecutors) += slot_time * as_double(wanted - slots);
-    spent(Activity::Driver) += slot_time * as_double(withheld);
+    if (withheld > 0) hold_up_.length += span.length();
+    hold_up_.lost += slot_time * as_double(withheld);
     const Activity rest = load.running == 0             ? Activity::Driver
                           : load.running == load.redone ? Activity::Redone
                                                         : Activity::FewTasks;
     spent(rest) += slot_time * as_double(free - withheld);
 
-    stalled_.first += slot_time * as_double(wanted - slots);
-    if (span.length() >= 1s) stalled_.second += slot_time * as_double(withheld);
+    no_executors_ += slot_time * as_double(wanted - slots);
     if (held.slots > 0) add_busy(span, as_double(std::min(load.running, held.slots)) * ratio(held.cores, held.slots));
+  }
+
+  // Ready tasks stood beside free slots. For a moment, or among tiny tasks, that is the driver's pace in handing them
+  // out. For longer, they waited for one particular executor.
+  void end_hold_up(std::span<const StageRun> runs) {
+    const bool waited =
+        hold_up_.length >= 1s && std::any_of(runs.begin(), runs.end(), [](auto& run) { return run.median >= 100ms; });
+    spent(waited ? Activity::WaitingForExecutors : Activity::Driver) += hold_up_.lost;
+    if (waited) free_slots_ += hold_up_.lost;
+    hold_up_ = {};
   }
 
   void add_busy(Span span, double cores) {
@@ -175,7 +192,9 @@ class Sweep {
   std::int64_t bucket_ = 0;
   std::vector<Edge> edges_;
   std::array<double, kActivities.size()> spent_{};
-  std::pair<double, double> stalled_;
+  double no_executors_ = 0;
+  double free_slots_ = 0;
+  HoldUp hold_up_;
 };
 
 }  // namespace

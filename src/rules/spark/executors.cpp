@@ -80,20 +80,18 @@ std::optional<Finding> compare(const Facts& facts, const Thresholds& limits, std
   const Distribution busy = scaled_by_life(kSeries.front());
   const Millis lost =
       std::min(longest, from_double<Millis>((busy.max() - busy.median()) / as_double(peers.front()->slots)));
-  const Executor& busiest = *(*std::max_element(peers.begin(), peers.end(), [](auto* a, auto* b) {
-                               return a->executor->task_time < b->executor->task_time;
-                             }))->executor;
+  // Uneven bytes that take even time cost nothing.
+  if (busy.max() < limits.ladder("max_over_median").steps.front() * busy.median()) uneven = Severity::None;
+  const Millis most = from_double<Millis>(busy.max());
   const Millis median = from_double<Millis>(busy.median());
-  Finding finding{
+  return Finding{
       .severity = std::min(uneven, limits.impact(lost, facts.run.length())),
-      .title = fmt::format("executor {} ran tasks for {}, the median {}", busiest.id,
-                           format_duration(busiest.task_time), format_duration(median)),
-      .evidence = {{"max_task_ms", metric(busiest.task_time)}, {"median_task_ms", metric(median)}},
+      .title = fmt::format("the busiest executor ran tasks for {}, the median {}", format_duration(most),
+                           format_duration(median)),
+      .evidence = {{"max_task_ms", metric(most)}, {"median_task_ms", metric(median)}},
       .saving = facts.replay.price_wait(lost, facts.run),
-      .fix = {"Work is pinned to a few executors, as it is by cached or local data or by too few partitions. "
-              "Repartition the data before caching it, or stop waiting for locality."}};
-  facts.setup.propose(finding.fix, "spark.locality.wait", "0s");
-  return finding;
+      .fix = {"The partitions are too few, or too uneven, to share out. Repartition the data into several for each "
+              "core, before caching it if it is cached."}};
 }
 
 Verdict check(const Facts& facts, const Thresholds& limits) {
@@ -124,7 +122,7 @@ SparkRule executors_rule() {
       {"spark.executors", "Work is spread unevenly over the executors",
        R"(Task time, input, shuffle read, shuffle write and storage memory are each compared across executors, as the largest over the median: the gravest is table_severity. A series whose largest value is under its floor is ignored.
 
-The verdict compares only executors of one resource profile that lived at least half as long as the longest, scaled to that life, and leaves out storage memory, which is what was left at the end and not a peak. It is no graver than the impact of the busiest executor's extra time.
+The verdict compares only executors of one resource profile that lived at least half as long as the longest, scaled to that life, and leaves out storage memory, which is what was left at the end and not a peak. Task time must itself be uneven, and the verdict is no graver than the impact of the busiest executor's extra time.
 
 Imbalance is nearly always a symptom, so it usually appears under spark.skew, spark.straggler, spark.slow-host, spark.low-parallelism or spark.waiting, which also judge short runs.)",
        with_impact({{"max_over_median",

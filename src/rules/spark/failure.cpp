@@ -44,7 +44,11 @@ void describe(const Facts& facts, const FailureChain& chain, Finding& finding) {
   const bool recovered = facts.failures.outcome == Outcome::Succeeded;
   FailureAdvice advice = advise_on(facts, first);
   const std::string error = exception_line(first.text);
-  const auto frame = analysis::user_frame_in_trace(first.text);
+  auto frame = analysis::user_frame_in_trace(first.text);
+  const std::string line =
+      frame ? " at " + std::string(between(*frame, "(", ")").value_or(*frame)) : at_code(finding.where);
+  // The names that compilers give to closures tell nothing.
+  if (frame && contains(*frame, "$")) frame = line.substr(4);
   if (first.signature == Signature::Exception) {
     // The class without its package, and the message.
     const std::size_t name = error.rfind('.', error.find_first_of(": "));
@@ -54,9 +58,12 @@ void describe(const Facts& facts, const FailureChain& chain, Finding& finding) {
         recovered && chain.failed_jobs == 0
             ? "A retry succeeded, so the error comes and goes. Fix what it calls, or retry that call inside the task"
             : "Retrying does not help. Handle this case in the code",
-        frame ? " at " + *frame : at_code(finding.where));
+        line);
   }
-  finding.title = recovered && chain.failed_jobs == 0 ? "recovered after " + advice.what : advice.what;
+  finding.title = (!recovered               ? ""
+                   : chain.failed_jobs == 0 ? "recovered after "
+                                            : "went on after a job failed: ") +
+                  advice.what;
   finding.fix = std::move(advice.fix);
   if (!error.empty()) finding.details.push_back(error + (frame ? "  at " + *frame : ""));
   if (chain.attempts > 0) {

@@ -43,7 +43,7 @@ class Adviser {
         return {"executors were preempted",
                 survive_loss("Run in a queue whose guarantee covers the job, or on nodes that are not reclaimed.")};
       case Heartbeat:
-        return {"an executor stopped answering",
+        return {"executors stopped answering",
                 {"A long GC pause or a dead host does this. Read that executor's log, and give it more heap if it was "
                  "collecting garbage."}};
       case ProcessKilled:
@@ -106,7 +106,7 @@ class Adviser {
         return {"the code threw an exception", {}};
       case Cancelled:
         return {"the run was stopped before its job ended",
-                {"Nothing in the job failed first. Find who stopped it: a user, a scheduler's time limit, or the "
+                {"No failure ended it. Find who stopped it: a user, a scheduler's time limit, or the "
                  "driver's own exit."}};
       case Unknown:
         break;

@@ -112,7 +112,8 @@ WorstAttempt attempt_of(const Facts& facts, const StageRun& run, const Task& tas
 
 std::string at_code(const Where& where) {
   if (!where.code) return {};
-  return " at " + std::string(between(*where.code, " at ", "\n").value_or(*where.code));
+  const std::string_view place = between(*where.code, " at ", "\n").value_or(*where.code);
+  return " at " + std::string(place.substr(place.rfind('/') + 1));
 }
 
 std::string list_of(const std::vector<std::string>& names) {

@@ -58,7 +58,9 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
   Finding finding =
       priced_finding(facts, limits, runs,
                      facts.has_tasks ? facts.replay.price({runs, tasks}) : facts.replay.price_wait(spread, facts.run));
-  finding.severity = std::min(finding.severity, table);
+  // The grade counts all GC time, though the saving leaves the usual share.
+  const Millis lost = scaled(finding.saving.wall.value_or(0ms), share / std::max(share - usual, usual));
+  finding.severity = std::min(limits.impact(lost, facts.run.length()), table);
   finding.title = fmt::format("tasks spent {} of their time in garbage collection", format_percent(share));
   finding.evidence = verdict.check.metrics;
   advise(facts, finding);

@@ -78,7 +78,7 @@ Finding too_close(const Facts& facts, const Thresholds& limits, const Peaks& pea
   Finding finding;
   if (has_limit && resident >= limits.number("tight_ratio")) {
     finding.severity = resident >= (1 + limits.number("tight_ratio")) / 2 ? Severity::Moderate : Severity::Low;
-    finding.title = fmt::format("an executor used {} of its {} container", format_size(peaks.resident),
+    finding.title = fmt::format("an executor's processes reached {}, with {} allowed", format_size(peaks.resident),
                                 format_size(container.total));
     finding.fix.text = "A little more data and the container is killed. Raise the overhead.";
     facts.setup.propose(finding.fix, facts.setup.overhead_key(),

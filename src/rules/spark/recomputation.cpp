@@ -179,10 +179,15 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
                                         format_duration(worst.each)));
   mention_others(finding, found.size(), "dataset");
   finding.evidence = {{"times", metric(worst.runs.size())}, {"repeated_task_ms", metric(worst.lost())}};
-  finding.fix.text = fmt::format(
-      "Call persist() on the shared data before its first use{}, and unpersist() after its last; or "
-      "get all the results in one pass.",
-      at_code(finding.where));
+  const bool one_query = worst.op && worst.runs.front()->query == worst.runs.back()->query;
+  finding.fix.text =
+      one_query
+          ? fmt::format(
+                "Rewrite the query{} to get all its results in one pass, as conditional aggregates do; or persist() "
+                "the shared part.",
+                at_code(finding.where))
+          : fmt::format("Call persist() on the shared data before its first use{}, and unpersist() after its last.",
+                        at_code(finding.where));
   verdict.add(std::move(finding));
   return verdict;
 }

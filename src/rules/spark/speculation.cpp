@@ -29,7 +29,9 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
   const double share = ratio(wasted, total);
   Verdict verdict = Verdict::clean(
       {{"copies", copies}, {"copies_won", won}, {"wasted_task_ms", metric(wasted)}, {"wasted_ratio", share}});
-  if (runs.empty() || ratio(won, copies) > limits.number("won_ratio")) return verdict;
+  if (runs.empty() || as_double(copies) < limits.number("copies") || ratio(won, copies) > limits.number("won_ratio")) {
+    return verdict;
+  }
 
   const auto tasks = [](const StageRun& run) {
     return less_each(run, [&](const Task& task) { return is_lost_copy(task) ? run.time_of(task) : 0ms; });
@@ -59,7 +61,8 @@ SparkRule speculation_rule() {
        R"(Speculation helps when a task is stuck on a bad machine. When tasks are simply long, the copy starts later, does the same work and is killed. The rule reports copies that won at most won_ratio of their races, and grades their task time as a share of all task time.
 
 When skew is what makes the tasks long, spark.skew is the finding.)",
-       with_impact({{"won_ratio", {.25}, "the share of copies that win, above which speculation pays"}})},
+       with_impact({{"copies", {2}, "the copies that it takes to judge"},
+                    {"won_ratio", {.25}, "the share of copies that win, above which speculation pays"}})},
       speculation::check};
 }
 

@@ -4,18 +4,18 @@ namespace jobdoc::spark_checks {
 namespace spill {
 
 // What one task can hold before it spills.
-Bytes memory_per_task(const Facts& facts) {
+std::optional<Bytes> memory_per_task(const Facts& facts) {
   const Worker& worker = facts.capacity.workers().back();
-  const Bytes heap = worker.container ? worker.container->heap : 1_GiB;
+  if (!worker.container) return std::nullopt;
   const double fraction = facts.setup.number("spark.memory.fraction").value_or(0.6);
-  return std::max(8_MiB, scaled(heap - 300_MiB, fraction / as_double(worker.slots)));
+  return std::max(8_MiB, scaled(worker.container->heap - 300_MiB, fraction / as_double(worker.slots)));
 }
 
-// Enough tasks that each fills half of its memory.
+// Enough tasks that each fills half of its memory; four times as many where that memory is unknown.
 std::int64_t tasks_to_fit(const Facts& facts, const StageRun& run) {
-  const Bytes memory = memory_per_task(facts);
-  const double held = as_double(run.stage->totals.memory_spilled) + as_double(memory) * as_double(run.measured);
-  return in_waves(facts, run, 2 * held / as_double(memory));
+  const auto memory = memory_per_task(facts);
+  const double overflow = memory ? ratio(run.stage->totals.memory_spilled, *memory) : as_double(run.measured);
+  return in_waves(facts, run, 2 * (overflow + as_double(run.measured)));
 }
 
 Verdict check(const Facts& facts, const Thresholds& limits) {
@@ -34,7 +34,9 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
 
   const double speed = std::max(1.0, limits.number("spill_mb_per_second"));
   const auto tasks = [&](const StageRun& run) {
-    const std::int64_t pieces = std::clamp<std::int64_t>(tasks_to_fit(facts, run) / run.measured, 1, 8);
+    // A slight spill gets no credit for what smaller tasks would gain anyway.
+    const bool slight = in_mb(run.stage->totals.memory_spilled) / speed < 0.05 * in_seconds(run.task_time);
+    const std::int64_t pieces = slight ? 1 : std::clamp<std::int64_t>(tasks_to_fit(facts, run) / run.measured, 1, 8);
     TaskTimes times;
     for (const Millis time : less_each(run, [&](const Task& task) {
            return std::min(from_double<Millis>(in_mb(task.memory_spilled) / speed * 1000), Millis(task.run_time) / 2);
@@ -52,9 +54,11 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
   const std::int64_t wanted = tasks_to_fit(facts, worst);
   finding.title = fmt::format("tasks spilled {} to disk", format_size(on_disk));
   finding.details.push_back(
-      fmt::format("The {} of stage {} spilled {} ({} in memory). Each has about {} to sort or aggregate in.",
-                  counted(worst.measured, "task"), worst.stage->id, format_size(worst.stage->totals.disk_spilled),
-                  format_size(worst.stage->totals.memory_spilled), format_size(memory_per_task(facts))));
+      fmt::format("The {} of stage {} spilled {} ({} in memory).", counted(worst.measured, "task"), worst.stage->id,
+                  format_size(worst.stage->totals.disk_spilled), format_size(worst.stage->totals.memory_spilled)));
+  if (const auto memory = memory_per_task(facts)) {
+    finding.details.back() += fmt::format(" Each has about {} to sort or aggregate in.", format_size(*memory));
+  }
   mention_others(finding, runs.size(), "stage");
   finding.evidence = verdict.check.metrics;
   finding.evidence.insert(finding.evidence.end(),

@@ -57,7 +57,9 @@ Severity judge_time(const Facts& facts, const Thresholds& limits, Verdict& verdi
   finding.title = fmt::format("{} ran {} each", counted(worst->stage->counts.succeeded, "task"), format_duration(each));
   finding.evidence = {{"run_ms", metric(worst->stage->totals.run_time)}, {"mean_task_ms", metric(each)}};
   if (minutes.up(in_minutes(each)) == Severity::None) {
-    finding.fix.text = "The stage is long because it has much work. More executors would shorten it.";
+    finding.title = fmt::format("one stage holds {} of task time", format_duration(worst->stage->totals.run_time));
+    finding.fix.text =
+        "Its tasks are of a good size, so it is long for its amount of work. More executors would shorten it.";
   } else {
     finding.details.emplace_back("A task this long is costly to lose, and leaves cores idle at the end of its stage.");
     finding.fix =
@@ -96,7 +98,8 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
                                     {"stages_with_failing_tasks", high_rate}});
   finding.severity = std::max({finding.severity, limits.failures(failed, complete),
                                facts.failures.any_memory ? Severity::Moderate : Severity::None});
-  finding.title = fmt::format("{} and {} failed", counted(failed_tasks, "task attempt"), counted(failed, "stage"));
+  finding.title =
+      counted(failed_tasks, "task attempt") + (failed > 0 ? " and " + counted(failed, "stage") : "") + " failed";
   finding.evidence = verdict.check.metrics;
   finding.fix.text = "Read the errors of the failed tasks in the Spark UI.";
   verdict.add(std::move(finding));

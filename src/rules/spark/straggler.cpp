@@ -1,4 +1,5 @@
 #include "findings.hpp"
+#include "jobdoc/util/stats.hpp"
 
 namespace jobdoc::spark_checks {
 namespace straggler {
@@ -18,6 +19,20 @@ std::string what_it_did(const Task& task) {
                    format_percent(share(task.cpu_time)));
 }
 
+// The first tasks of a new JVM load classes and run cold code, so such a task is compared with others like it.
+bool is_warm_up(const Facts& facts, const Tail& tail, double factor) {
+  const auto is_first = [&](const Task& task) {
+    return task.launch < facts.capacity.first_launch(task.executor) + 500ms;
+  };
+  if (!is_first(*tail.slowest) || tail.excess() > 30s) return false;
+  std::vector<double> others;
+  for (const Task& task : tail.run->stage->tasks) {
+    if (is_measured(task) && is_first(task) && &task != tail.slowest) others.push_back(as_double(task.run_time));
+  }
+  if (others.empty()) return tail.excess() < 5s;
+  return as_double(tail.slowest->run_time) < factor * Distribution(std::move(others)).median();
+}
+
 Fix fix_for(const Facts& facts, const Tail& tail) {
   Fix fix{"Read that task's log, or take a thread dump of it in the next run, to see what holds it up."};
   const bool computes = ratio(tail.slowest->cpu_time, tail.slowest->run_time) > 0.7;
@@ -35,7 +50,7 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
   Runs runs;
   for (const Tail& tail : facts.tails) {
     if (tail.time_factor() < factor || tail.explained_by_volume(limits.number("data_factor"))) continue;
-    if (in_seconds(tail.excess()) < limits.number("excess_seconds")) continue;
+    if (in_seconds(tail.excess()) < limits.number("excess_seconds") || is_warm_up(facts, tail, factor)) continue;
     slow[tail.run] = &tail;
     runs.push_back(tail.run);
   }
@@ -68,7 +83,8 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
                       {"data_factor", worst.volume_factor()}};
   finding.worst = attempt_of(facts, *worst.run, task);
   finding.fix = fix_for(facts, worst);
-  verdict.add(std::move(finding), {"spark.executors", "spark.idle-executors", "spark.stages/long"});
+  verdict.add(std::move(finding),
+              {"spark.executors", "spark.idle-executors", "spark.stages/long", "spark.speculation"});
   return verdict;
 }
 
@@ -77,7 +93,7 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
 SparkRule straggler_rule() {
   return {
       {"spark.straggler", "A task is slow for a reason other than its data",
-       R"(The slowest task of a stage ran far longer than the median of the others, and its input and output do not explain that (when they do, spark.skew reports it). The finding says what the task was doing: computing, collecting garbage, fetching, or waiting on something that Spark does not measure. A task must exceed the median by excess_seconds, because the first tasks of a new JVM are always slower.
+       R"(The slowest task of a stage ran far longer than the median of the others, and its input and output do not explain that (when they do, spark.skew reports it). The finding says what the task was doing: computing, collecting garbage, fetching, or waiting on something that Spark does not measure. The first tasks of a new JVM are always slower, so they are compared with each other.
 
 The saving is a replay of the run with the slow tasks at the median. Speculation is advised only for a task that was waiting, and only with several hosts, as Spark never starts the copy on the same host.)",
        with_impact({{"time_factor", {3}, "the slowest task's run time over the median"},

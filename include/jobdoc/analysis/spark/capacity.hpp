@@ -42,6 +42,8 @@ class Capacity {
   Capacity(const App& app, const Setup& setup, Span run);
 
   const std::vector<Worker>& workers() const { return workers_; }
+  // When the executor at this index of App::executors started its first task.
+  Instant first_launch(std::int32_t executor) const { return first_launches_[static_cast<std::size_t>(executor)]; }
   std::size_t hosts() const { return hosts_; }
   const Held& peak() const { return peak_; }
   // The step in force at the start of `span`, and those that begin inside it.
@@ -54,6 +56,7 @@ class Capacity {
   bool memory_known() const { return memory_known_; }
 
  private:
+  std::vector<Instant> first_launches_;
   std::vector<Worker> workers_;
   std::vector<Held> steps_;
   Held peak_;
