@@ -133,7 +133,6 @@ void AppBuilder::fold(event::QueryEnd& end) {
 void AppBuilder::fold(event::DriverAccumulated& update) { queries_.add(update.accumulators, std::nullopt); }
 
 App AppBuilder::finish() {
-  if (app_.end) app_.end = std::max(app_.end, app_.start);
   app_.jobs.reserve(jobs_.size());
   for (auto& [id, job] : jobs_) {
     job.id = id;

@@ -121,6 +121,12 @@ class Parallelism(RuleTest):
             run.job(task(3 * SECOND, 4))
         self.assertEqual(self.first(run, "spark.idle-executors")["fix"]["conf"], {"spark.executor.instances": "4"})
 
+    def test_executors_that_only_one_stage_needs_are_released(self):
+        run = Run(executors=16).job(task(MINUTE, 16))
+        for _ in range(60):
+            run.job(task(3 * SECOND))
+        self.assertEqual(self.first(run, "spark.idle-executors")["fix"]["conf"]["spark.dynamicAllocation.enabled"], "true")
+
     def test_late_executors_are_a_wait_beyond_their_usual_start(self):
         def run(late):
             waiting = Run(executors=0)

@@ -1,4 +1,4 @@
-#include "findings.hpp"
+#include "allocation.hpp"
 
 namespace jobdoc::spark_checks {
 namespace driver_idle {
@@ -35,25 +35,6 @@ std::pair<const StageRun*, std::string> activity_in(const Gap& gap) {
   if (running(gap.before)) return {gap.before, "finishing that query: committing its files or collecting its result"};
   return {gap.after != nullptr ? gap.after : gap.before,
           "in the application's own code, or waiting on something outside Spark"};
-}
-
-void release_executors(const Facts& facts, Millis longest, Fix& fix) {
-  const Setup& setup = facts.setup;
-  const bool keeps_shuffles = setup.flag("spark.shuffle.service.enabled");
-  if (setup.platform() == Platform::Local || longest < 20s || (!keeps_shuffles && setup.release() < Release{3, 0}))
-    return;
-  setup.propose(fix, "spark.dynamicAllocation.enabled", "true");
-  if (!setup.dynamic_allocation()) {
-    setup.propose(fix, "spark.dynamicAllocation.maxExecutors", std::to_string(facts.capacity.peak().executors));
-  }
-  if (!keeps_shuffles) setup.propose(fix, "spark.dynamicAllocation.shuffleTracking.enabled", "true");
-  if (setup.number("spark.dynamicAllocation.minExecutors") > 1)
-    setup.propose(fix, "spark.dynamicAllocation.minExecutors", "1");
-  const std::string key = "spark.dynamicAllocation.executorIdleTimeout";
-  if (parse_duration(setup.value(key).value_or(""), 1s) > longest / 2) {
-    setup.propose(fix, key, fmt::format("{}s", std::min<std::int64_t>(60, longest / 4s)));
-  }
-  if (!fix.conf.empty()) fix.text += " If the wait must stay, release the executors during it.";
 }
 
 Verdict check(const Facts& facts, const Thresholds& limits) {
@@ -100,6 +81,7 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
     finding.fix.text = "Speed up that step, move it onto the executors, or do it outside the application.";
   }
   release_executors(facts, longest->span.length(), finding.fix);
+  if (!finding.fix.conf.empty()) finding.fix.text += " If the wait must stay, release the executors during it.";
   verdict.add(std::move(finding), {"spark.idle-executors"});
   return verdict;
 }
