@@ -39,6 +39,12 @@ void identify(Report& report, const Facts& facts) {
       std::none_of(app.jobs.begin(), app.jobs.end(), [](auto& job) { return job.state == JobState::Running; });
   report.jobs_finished = has_ended && !app.cut_short && (all_ended || report.outcome == Outcome::Failed);
   report.warnings = app.warnings;
+  if (!app.end && report.observed) {
+    report.warnings.push_back("the input has no end of the application, so its figures cover the first " +
+                              format_duration(*report.observed));
+  } else if (app.start && app.end && *app.end < *app.start) {
+    report.warnings.emplace_back("the application ends before it starts, so its length and resources are unknown");
+  }
 }
 
 void count(Report& report, const App& app) {

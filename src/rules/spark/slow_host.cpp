@@ -74,9 +74,9 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
                                    : Verdict::clean({{"hosts", metric(compared)}, {"slow_hosts", metric(slow.size())}});
   if (slow.empty()) return verdict;
 
-  const auto lost = [&](const Task& task) {
+  const auto lost = [&, least = limits.number("time_factor")](const Task& task) {
     const double factor = places.all[places.of(task)].factor;
-    return factor >= limits.number("time_factor") ? scaled(Millis(task.run_time), 1 - 1 / factor) : 0ms;
+    return factor >= least ? scaled(Millis(task.run_time), 1 - 1 / factor) : 0ms;
   };
   std::erase_if(runs, [&](const StageRun* run) {
     return std::none_of(run->stage->tasks.begin(), run->stage->tasks.end(),
