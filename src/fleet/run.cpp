@@ -60,13 +60,18 @@ std::optional<bool> adaptive_execution(const Report& report) {
 std::optional<Growth> growth_of(const Report& report) {
   if (!report.sizing || !report.duration) return std::nullopt;
   const Sizing& sizing = *report.sizing;
+  const auto memory = [&](std::string_view key) {
+    const auto set = report.settings.find(key);
+    return set == report.settings.end() ? Bytes() : parse_size(set->second, 1_MiB).value_or(Bytes());
+  };
   Millis best = *report.duration;
   for (const SizingPoint& point : sizing.points) {
     if (point.executors <= sizing.knee) best = std::min(best, point.wall);
   }
   for (const SizingPoint& point : sizing.points) {
     if (point.executors > sizing.executors && point.wall <= best + (*report.duration - best) / 10) {
-      return Growth{sizing.executors, sizing.cores_per_executor, point.executors, point.wall};
+      return Growth{sizing.executors, sizing.cores_per_executor,     point.executors,
+                    point.wall,       memory("spark.driver.memory"), memory("spark.executor.memory")};
     }
   }
   return std::nullopt;
@@ -80,8 +85,8 @@ std::vector<RunFinding> findings_of(const Report& report, const Run& run) {
     const Saving& saving = finding.saving;
     const double share = saving.memory && run.used ? ratio(*saving.memory, *run.used)
                                                    : ratio(saving.wall.value_or(0ms), run.duration.value_or(0ms));
-    kept.push_back({finding.rule, finding.severity, finding.title, finding.fix, finding.where.table,
-                    std::clamp(share, 0.0, 1.0), saving.wall});
+    kept.push_back(
+        {finding.rule, finding.severity, finding.title, finding.fix, std::clamp(share, 0.0, 1.0), saving.wall});
   }
   if (kept.size() > kFindingsKept) {
     std::stable_sort(kept.begin() + 1, kept.end(), [](auto& a, auto& b) { return a.saved_share > b.saved_share; });
@@ -106,7 +111,8 @@ std::vector<Computation> computations_of(const Report& report, Millis task_time)
   std::vector<Computation> all;
   for (const QuerySummary& query : report.queries) {
     for (const SubPlan& plan : query.sub_plans) {
-      if (!plan.tables.empty()) all.push_back({plan.hash, plan.label, plan.tables, share_of(plan.task_time, task_time)});
+      if (!plan.tables.empty())
+        all.push_back({plan.hash, plan.label, plan.tables, share_of(plan.task_time, task_time)});
     }
   }
   std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.share > b.share; });
@@ -116,7 +122,8 @@ std::vector<Computation> computations_of(const Report& report, Millis task_time)
 }
 
 bool has_aggregate(const QuerySummary& query) {
-  return std::any_of(query.plan.begin(), query.plan.end(), [](const auto& node) { return contains(node.name, "Aggregate"); });
+  return std::any_of(query.plan.begin(), query.plan.end(),
+                     [](const auto& node) { return contains(node.name, "Aggregate"); });
 }
 
 }  // namespace
@@ -142,9 +149,9 @@ Run summarize(const Report& report) {
           .adaptive = adaptive_execution(report),
           .growth = growth_of(report)};
   if (run.duration && (*run.duration < 0ms || *run.duration > kLongestRun)) run.duration.reset();
-  run.gaps = std::ssize(report.warnings) + std::count_if(report.checks.begin(), report.checks.end(), [](const Check& check) {
-               return check.status == Status::NoData;
-             });
+  run.gaps =
+      std::ssize(report.warnings) + std::count_if(report.checks.begin(), report.checks.end(),
+                                                  [](const Check& check) { return check.status == Status::NoData; });
   if (report.usage) run.memory_shape = memory_shape(report.usage->memory_mb);
 
   Volume work = report.stages.others;

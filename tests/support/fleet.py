@@ -17,7 +17,7 @@ _RECORDED_TIME = re.compile(r"(?<![\d.])17988\d{8}(?!\d)")
 CONFIG = """
 [fleet]
 core = ["revenue-*", "ledger-close-*", "events-by-user-*"]
-outside_readers = ["/shop/warehouse/mart/*"]
+outside_readers = ["/shop/warehouse/mart/*", "*/dw/payments", "*/dw/refunds"]
 
 [fleet.teams.finance]
 users = ["bob"]

@@ -16,7 +16,7 @@ struct RunFinding {
   Severity severity = Severity::None;
   std::string title;
   Fix fix;
-  std::optional<std::string> table;
+
   double saved_share = 0;  // Of the resources that the run held.
   std::optional<Millis> saved_time;
 };
@@ -42,6 +42,8 @@ struct Growth {
   std::int64_t cores_per_executor = 0;
   std::int64_t enough_executors = 0;
   Millis time_then{};
+  Bytes driver_memory;  // As set; zero if not.
+  Bytes executor_memory;
 };
 
 // One attempt of an application. An empty string is unknown.
@@ -56,8 +58,8 @@ struct Run {
   std::optional<Instant> started;
   std::optional<Millis> duration;  // As far as the input goes, when it has no end.
   Outcome outcome = Outcome::Incomplete;
-  bool judged = false;   // Some rule could judge it: false for an application that only the ResourceManager knows.
-  bool retried = false;  // A later attempt of the same application follows.
+  bool judged = false;    // Some rule could judge it: false for an application that only the ResourceManager knows.
+  bool retried = false;   // A later attempt of the same application follows.
   std::int64_t gaps = 0;  // Warnings and checks without data: of two reports of a run, that with fewer is kept.
 
   std::optional<MbSeconds> used;

@@ -40,7 +40,8 @@ DataName written(const PlanNode& write) {
   const std::string_view text = write.text;
   const std::string_view arguments = text.starts_with(write.name) ? trim(text.substr(write.name.size())) : text;
   const std::string_view first = up_to(arguments, ",");
-  if (contains(first, ":/")) name.path = folder_of(first);
+  // Spark 2 repeats the command's name before the path.
+  if (contains(first, ":/")) name.path = folder_of(first.substr(first.rfind(' ', first.find(":/")) + 1));
   for (const std::string_view option : {"path=", "path -> "}) {
     if (name.path.empty()) name.path = folder_of(up_to(between(arguments, option, ",").value_or(""), "])"));
   }

@@ -50,7 +50,8 @@ void keep_largest_claims(std::vector<Claim>& claims) {
   std::sort(claims.begin(), claims.end(), [](const Claim& a, const Claim& b) {
     return std::tie(a.run, b.share, b.time) < std::tie(b.run, a.share, a.time);
   });
-  claims.erase(std::unique(claims.begin(), claims.end(), [](auto& a, auto& b) { return a.run == b.run; }), claims.end());
+  claims.erase(std::unique(claims.begin(), claims.end(), [](auto& a, auto& b) { return a.run == b.run; }),
+               claims.end());
 }
 
 }  // namespace
@@ -93,7 +94,9 @@ void rank_actions(const Fleet& fleet, Draft& draft) {
       const auto taken = std::find_if(proposal.claims.rbegin(), proposal.claims.rend(), [](const Claim& claim) {
         return claim.share > 0 && claim.run->used > MbSeconds();
       });
-      ranked[ledger.first_action_on(taken->run)].also.push_back(std::move(proposal.action.title));
+      Action& covering = ranked[ledger.first_action_on(taken->run)];
+      const bool same_fix = covering.kind == "small-files" && proposal.action.effort == Effort::SmallFiles;
+      if (!same_fix) covering.also.push_back(std::move(proposal.action.title));
       continue;
     }
     ledger.grant(proposal, ranked.size());
@@ -105,7 +108,8 @@ void rank_actions(const Fleet& fleet, Draft& draft) {
     ranked.emplace_back(std::move(proposal.action)).saving = saving;
   }
   for (Action& action : ranked) {
-    (draft.result.actions.size() < kTopActions ? draft.result.actions : draft.result.further_actions).push_back(std::move(action));
+    (draft.result.actions.size() < kTopActions ? draft.result.actions : draft.result.further_actions)
+        .push_back(std::move(action));
   }
 }
 

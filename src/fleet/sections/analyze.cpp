@@ -24,25 +24,43 @@ void note_gaps(const Fleet& fleet, Result& result) {
   const Runs selected = fleet.selected_runs();
   const auto note = [&](const char* section, const Runs& runs, bool (*lacks)(const Run&), std::string_view text) {
     if (const auto count = std::ssize(runs_where(runs, lacks))) {
-      result.gaps.push_back({section, fmt::format("{} of {}: {}.", format_count(count), counted(std::ssize(runs), "run"), text)});
+      result.gaps.push_back(
+          {section, fmt::format("{} of {}: {}.", format_count(count), counted(std::ssize(runs), "run"), text)});
     }
   };
-  note("heavy", selected, [](const Run& run) { return !run.used; }, "resources unknown, so left out of every total");
-  note("heavy", selected, [](const Run& run) { return !run.judged; }, "no log, or too little of one, to diagnose");
-  note("engines", selected, [](const Run& run) { return run.engine == "spark" && run.version.empty(); }, "Spark version unknown");
-  note("small-files", selected, [](const Run& run) {
-         return std::any_of(run.writes.begin(), run.writes.end(), [](auto& use) { return !use.files || !use.bytes; }) || !run.shows_data();
-       }, "the files written are unknown");
-  note("schedule", all, [](const Run& run) { return !run.timed() || !run.used; }, "times or resources unknown, so not in the load");
-  note("schedule", all, [](const Run& run) { return !run.shows_data(); },
-       "tables unknown, so not moved, and a move may break their order");
-  note("dead", all, [](const Run& run) { return !run.shows_data(); }, "tables unknown, so they may read any output");
-  note("checks", all, [](const Run& run) { return !run.shows_data(); }, "tables unknown, so they may write any table");
-  note("owners", selected, [](const Run& run) { return !run.wasted || !run.used; }, "waste unknown, so not in the scores");
-  if (!fleet.first_start || *fleet.last_end - *fleet.first_start < fleet.settings.quiet_time) {
+  note(
+      "heavy", selected, [](const Run& run) { return !run.used; }, "resources unknown, so left out of every total");
+  note(
+      "heavy", selected, [](const Run& run) { return !run.judged; }, "no log, or too little of one, to diagnose");
+  note(
+      "engines", selected, [](const Run& run) { return run.engine == "spark" && run.version.empty(); },
+      "Spark version unknown");
+  note(
+      "small-files", selected,
+      [](const Run& run) {
+        return std::any_of(run.writes.begin(), run.writes.end(), [](auto& use) { return !use.files || !use.bytes; }) ||
+               !run.shows_data();
+      },
+      "the files written are unknown");
+  note(
+      "schedule", all, [](const Run& run) { return !run.timed() || !run.used; },
+      "times or resources unknown, so not in the load");
+  note(
+      "schedule", all, [](const Run& run) { return !run.shows_data(); },
+      "tables unknown, so not moved, and a move may break their order");
+  note(
+      "dead", all, [](const Run& run) { return !run.shows_data(); }, "tables unknown, so they may read any output");
+  note(
+      "checks", all, [](const Run& run) { return !run.shows_data(); }, "tables unknown, so they may write any table");
+  note(
+      "owners", selected, [](const Run& run) { return !run.wasted || !run.used; },
+      "waste unknown, so not in the scores");
+  if (!fleet.first_start || fleet.watched_since(*fleet.first_start) < fleet.settings.quiet_time) {
     const std::string needed = format_duration(fleet.settings.quiet_time);
-    result.gaps.push_back({"dead", fmt::format("The runs span less than {}: too short to call an output unread.", needed)});
-    result.gaps.push_back({"checks", fmt::format("The runs span less than {}: too short to call a table unwritten.", needed)});
+    result.gaps.push_back(
+        {"dead", fmt::format("The runs span less than {}: too short to call an output unread.", needed)});
+    result.gaps.push_back(
+        {"checks", fmt::format("The runs span less than {}: too short to call a table unwritten.", needed)});
   }
 }
 
@@ -59,9 +77,10 @@ Result analyze(const Collection& collection, const Scope& scope, const FleetSett
   result.skipped = collection.skipped;
   list_runs(fleet, result);
   note_gaps(fleet, result);
-  for (const auto section : {list_heavy_jobs, find_regressions, find_failing_jobs, find_outdated_engines, find_small_files,
-                             plan_schedule, find_core_waits, find_unread_outputs, find_shared_work, review_checks,
-                             score_owners, rank_actions}) {
+  // Of actions that save the same, the earlier section's is kept: a table's small files before a job's.
+  for (const auto section :
+       {find_small_files, list_heavy_jobs, find_regressions, find_failing_jobs, find_outdated_engines, plan_schedule,
+        find_core_waits, find_unread_outputs, find_shared_work, review_checks, score_owners, rank_actions}) {
     section(fleet, draft);
   }
   if (scope.baseline) {

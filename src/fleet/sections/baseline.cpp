@@ -8,9 +8,12 @@ namespace jobdoc::fleet {
 namespace {
 
 constexpr double kChanged = 0.2;
-constexpr std::array kMeasures{&Changes::duration_ms, &Changes::cpu_ms, &Changes::used_mb_seconds, &Changes::small_files};
+constexpr std::array kMeasures{&Changes::duration_ms, &Changes::cpu_ms, &Changes::used_mb_seconds,
+                               &Changes::small_files};
 
-std::optional<double> mean_of(const Distribution& values) { return values.empty() ? std::nullopt : std::optional(values.mean()); }
+std::optional<double> mean_of(const Distribution& values) {
+  return values.empty() ? std::nullopt : std::optional(values.mean());
+}
 
 std::optional<double> mean_small_files(const Runs& runs, const FleetSettings& settings) {
   std::vector<double> counts;
@@ -24,12 +27,27 @@ std::optional<double> mean_small_files(const Runs& runs, const FleetSettings& se
 }
 
 Changes changes_between(const Runs& before, const Runs& after, const FleetSettings& settings) {
-  const auto change = [&](auto member) { return Change{mean_of(known_values(before, member)), mean_of(known_values(after, member))}; };
-  return {change(&Run::duration), change(&Run::cpu), change(&Run::used), {mean_small_files(before, settings), mean_small_files(after, settings)}};
+  const auto change = [&](auto member) {
+    return Change{mean_of(known_values(before, member)), mean_of(known_values(after, member))};
+  };
+  return {change(&Run::duration),
+          change(&Run::cpu),
+          change(&Run::used),
+          {mean_small_files(before, settings), mean_small_files(after, settings)}};
 }
 
 bool is_large(const Change& change) {
   return change.before && change.after && std::abs(*change.after - *change.before) > kChanged * *change.before;
+}
+
+// By the medians, so that one odd run is no change. CPU time alone varies too much between equal runs.
+bool has_changed(const Runs& before, const Runs& after, const Changes& means) {
+  const auto shifted = [&](auto member) {
+    const auto old_value = median_of(before, member);
+    const auto new_value = median_of(after, member);
+    return old_value && new_value && is_large({as_double(*old_value), as_double(*new_value)});
+  };
+  return shifted(&Run::duration) || shifted(&Run::used) || is_large(means.small_files);
 }
 
 void add_profile(DayProfile& sum, const DayProfile& more) {
@@ -40,7 +58,9 @@ void add_profile(DayProfile& sum, const DayProfile& more) {
 
 Comparison compare_periods(const Fleet& before, const Fleet& after) {
   // A run that fails early is short and cheap, which is no improvement.
-  const auto succeeded = [](const Job* job) { return runs_where(job->runs, [](const Run& run) { return run.succeeded(); }); };
+  const auto succeeded = [](const Job* job) {
+    return runs_where(job->runs, [](const Run& run) { return run.succeeded(); });
+  };
   Comparison comparison;
   std::map<std::pair<std::string_view, std::string_view>, const Job*> earlier;
   for (const Job* job : before.selected) {
@@ -58,15 +78,16 @@ Comparison compare_periods(const Fleet& before, const Fleet& after) {
     const Runs new_runs = succeeded(job);
     if (old_runs.empty() || new_runs.empty()) continue;
     const Changes changes = changes_between(old_runs, new_runs, after.settings);
-    bool changed = false;
+
     for (const auto measure : kMeasures) {
       const Change& change = changes.*measure;
       if (!change.before || !change.after) continue;
       Change& total = comparison.total.*measure;
-      total = {total.before.value_or(0) + *change.before * as_double(new_runs.size()), total.after.value_or(0) + *change.after * as_double(new_runs.size())};
-      changed = changed || is_large(change);
+      total = {total.before.value_or(0) + *change.before * as_double(new_runs.size()),
+               total.after.value_or(0) + *change.after * as_double(new_runs.size())};
     }
-    comparison.jobs.push_back({job->ref(new_runs), ids_of(old_runs), changes, changed});
+    comparison.jobs.push_back(
+        {job->ref(new_runs), ids_of(old_runs), changes, has_changed(old_runs, new_runs, changes)});
     add_profile(common_before, load_before.jobs[twin->second->index]);
     add_profile(common_after, load_after.jobs[job->index]);
   }

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "jobdoc/util/text.hpp"
 #include "sections.hpp"
 
@@ -16,7 +18,8 @@ Instant unchanged_since(const Table& table, const Job& check, const Fleet& fleet
   const DataUse* previous = nullptr;
   for (const Touch& read : table.reads) {
     if (read.job != &check || !read.run->succeeded()) continue;
-    if (previous != nullptr && (previous->bytes != read.use->bytes || previous->files != read.use->files)) since = std::max(since, *read.run->started);
+    if (previous != nullptr && (previous->bytes != read.use->bytes || previous->files != read.use->files))
+      since = std::max(since, *read.run->started);
     previous = read.use;
   }
   return since;
@@ -33,15 +36,22 @@ void find_stale(const Job& job, const Fleet& fleet, Draft& draft) {
     tables.push_back(table->name);
   }
   const Runs idle = runs_where(job.runs, [&](const Run& run) { return run.started >= since; });
-  if (idle.size() < 2 || *idle.back()->started - since < fleet.settings.quiet_time) return;
+  if (idle.size() < 2 ||
+      std::min(*idle.back()->started - since, fleet.watched_since(since)) < fleet.settings.quiet_time)
+    return;
 
-  const StaleCheck& found = draft.result.stale_checks.emplace_back(StaleCheck{job.ref(idle), tables, (*fleet.last_end - since) / 24h, fleet.totals(idle).used});
-  draft.proposals.push_back({{.kind = "stale-check", .effort = Effort::Checks, .title = fmt::format("Ask whether the check {} is still needed", job.name),
-                              .evidence = fmt::format("no writer seen in {} for {}", counted(found.days, "day"), listed(tables)),
-                              .fix = {"If the table is retired, retire the check; if it should be fresh, its load has stopped. "
-                                      "If something outside these logs writes it, list it in fleet.outside_writers."},
-                              .jobs = {found.job}, .basis = Basis::Measured},
-                             claim_share(idle, 1)});
+  const StaleCheck& found = draft.result.stale_checks.emplace_back(
+      StaleCheck{job.ref(idle), tables, fleet.watched_since(since) / 24h, fleet.totals(idle).used});
+  draft.proposals.push_back(
+      {{.kind = "stale-check",
+        .effort = Effort::Checks,
+        .title = fmt::format("Ask whether the check {} is still needed", job.name),
+        .evidence = fmt::format("no writer seen in {} for {}", counted(found.days, "day"), listed(tables)),
+        .fix = {"If the table is retired, retire the check; if it should be fresh, its load has stopped. "
+                "If something outside these logs writes it, list it in fleet.outside_writers."},
+        .jobs = {found.job},
+        .basis = Basis::Measured},
+       claim_share(idle, 1)});
 }
 
 bool lacks_cores(const Run& run) {
@@ -60,10 +70,21 @@ const RunFinding* lack_of_memory(const Run& run) {
 // Starts from a 2 GB driver and two 4 GB executors, and adds executors for the cores that the replay wants.
 Fix size_for(const Growth& growth) {
   const std::int64_t cores = std::max(growth.cores_per_executor, kStartCores);
-  const std::int64_t executors = std::max(kStartExecutors, (growth.enough_executors * growth.cores_per_executor + cores - 1) / cores);
-  return {fmt::format("Give it a 2 GB driver and {} executors of 4 GB and {} cores.", executors, cores),
-          {{"spark.driver.memory", "2g"}, {"spark.executor.memory", "4g"}, {"spark.executor.cores", std::to_string(cores)},
-           {"spark.executor.instances", std::to_string(executors)}}};
+  const std::int64_t executors =
+      std::max(kStartExecutors, (growth.enough_executors * growth.cores_per_executor + cores - 1) / cores);
+  const auto gigabytes = [](Bytes now, Bytes least) {
+    return static_cast<std::int64_t>(std::ceil(ratio(std::max(now, least), 1_GiB)));
+  };
+  const std::int64_t driver = gigabytes(growth.driver_memory, 2_GiB);
+  const std::int64_t executor = gigabytes(growth.executor_memory, 4_GiB);
+  Fix fix{
+      fmt::format("Give it a {} GB driver and {} executors of {} GB and {} cores.", driver, executors, executor, cores),
+      {{"spark.executor.instances", std::to_string(executors)}}};
+  if (growth.driver_memory < 2_GiB) fix.conf["spark.driver.memory"] = "2g";
+  if (growth.executor_memory < 4_GiB) fix.conf["spark.executor.memory"] = "4g";
+  if (growth.cores_per_executor < cores) fix.conf["spark.executor.cores"] = std::to_string(cores);
+  if (growth.executors == executors) fix.conf.erase("spark.executor.instances");
+  return fix;
 }
 
 void find_slow(const Job& job, Draft& draft) {
@@ -75,18 +96,26 @@ void find_slow(const Job& job, Draft& draft) {
   const Run& latest = *slow.back();
   SlowCheck found{job.ref(slow), *median_of(slow, &Run::duration)};
   if (lacks_cores(latest)) {
-    found.reason = fmt::format("its tasks queue for {}", counted(latest.growth->executors * latest.growth->cores_per_executor, "core"));
+    found.reason = fmt::format("its tasks queue for {}",
+                               counted(latest.growth->executors * latest.growth->cores_per_executor, "core"));
     found.expected_duration = scaled(found.median_duration, ratio(latest.growth->time_then, *latest.duration));
     found.size = size_for(*latest.growth);
   } else {
     found.reason = lack_of_memory(latest)->title;
     found.size = lack_of_memory(latest)->fix;
   }
-  const std::string outlook = found.expected_duration ? fmt::format(", and would take about {}", format_duration(*found.expected_duration)) : "";
-  Proposal proposal{{"slow-check", Effort::Checks, fmt::format("Give the check {} more resources", job.name),
-                     fmt::format("{}: it takes {}{}", found.reason, format_duration(found.median_duration), outlook), found.size, {found.job}}};
+  const std::string outlook = found.expected_duration
+                                  ? fmt::format(", and would take about {}", format_duration(*found.expected_duration))
+                                  : "";
+  Proposal proposal{{"slow-check",
+                     Effort::Checks,
+                     fmt::format("Give the check {} more resources", job.name),
+                     fmt::format("{}: it takes {}{}", found.reason, format_duration(found.median_duration), outlook),
+                     found.size,
+                     {found.job}}};
   for (const Run* run : slow) {
-    proposal.claims.push_back({run, 0, lacks_cores(*run) ? *run->duration - run->growth->time_then : lack_of_memory(*run)->saved_time});
+    proposal.claims.push_back(
+        {run, 0, lacks_cores(*run) ? *run->duration - run->growth->time_then : lack_of_memory(*run)->saved_time});
   }
   draft.proposals.push_back(std::move(proposal));
   draft.result.slow_checks.push_back(std::move(found));

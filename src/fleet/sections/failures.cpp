@@ -19,16 +19,24 @@ bool keeps_failing(const Runs& ended) {
 void find_failing_jobs(const Fleet& fleet, Draft& draft) {
   for (const Job* job : fleet.selected) {
     // The attempts of one application are one failure, though each has its cost.
-    const Runs ended = runs_where(job->runs, [](const Run& run) { return !run.retried && (run.failed() || run.succeeded()); });
-    if (job->stopped || !keeps_failing(ended)) continue;
+    const Runs ended =
+        runs_where(job->runs, [](const Run& run) { return !run.retried && (run.failed() || run.succeeded()); });
+    if (job->stopped || job->interactive || !keeps_failing(ended)) continue;
     const Runs failed = runs_where(job->runs, [](const Run& run) { return run.failed(); });
     FailingJob found{job->ref(failed), std::ssize(job->runs), fleet.totals(failed).used, latest_finding(failed)};
 
     const Runs explained = runs_where(failed, [](const Run& run) { return !run.findings.empty(); });
-    const Fix fix = explained.empty() ? Fix{"Read the application's diagnostics and its master's log."} : explained.back()->findings.front().fix;
-    const std::string evidence = fmt::format("{} of {} runs failed{}", failed.size(), found.all_runs, found.finding ? ": " + found.finding->title : "");
-    draft.proposals.push_back({{.kind = "failing", .effort = Effort::Tuning, .title = fmt::format("Stop {} from failing", job->name),
-                                .evidence = evidence, .fix = fix, .jobs = {found.job}, .basis = Basis::Measured},
+    const Fix fix = explained.empty() ? Fix{"Read the application's diagnostics and its master's log."}
+                                      : explained.back()->findings.front().fix;
+    const std::string evidence = fmt::format("{} of {} runs failed{}", failed.size(), found.all_runs,
+                                             found.finding ? ": " + found.finding->title : "");
+    draft.proposals.push_back({{.kind = "failing",
+                                .effort = Effort::Tuning,
+                                .title = fmt::format("Stop {} from failing", job->name),
+                                .evidence = evidence,
+                                .fix = fix,
+                                .jobs = {found.job},
+                                .basis = Basis::Measured},
                                claim_share(failed, 1)});
     draft.result.failing.push_back(std::move(found));
   }

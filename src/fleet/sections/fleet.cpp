@@ -37,8 +37,7 @@ std::optional<std::string> team_of(const Job& job, const std::map<std::string, T
 bool only_aggregates(const Job& job) {
   const auto writes = [](const Run* run) { return !run->writes.empty(); };
   const auto aggregates = [](const Run* run) { return run->succeeded() && run->aggregates && !run->reads.empty(); };
-  const bool shell = matches({"*shell*", "*notebook*", "*thrift*", "zeppelin*", "livy*", "kyuubi*"}, job.name);
-  return !shell && std::none_of(job.runs.begin(), job.runs.end(), writes) &&
+  return !job.interactive && std::none_of(job.runs.begin(), job.runs.end(), writes) &&
          std::count_if(job.runs.begin(), job.runs.end(), aggregates) >= 2;
 }
 
@@ -47,7 +46,8 @@ bool has_stopped(const Job& job, Instant last_end) {
   const Runs timed = runs_where(job.runs, [](const Run& run) { return run.started.has_value(); });
   if (timed.size() < 2) return false;
   Millis longest_gap{};
-  for (std::size_t i = 1; i < timed.size(); ++i) longest_gap = std::max(longest_gap, *timed[i]->started - *timed[i - 1]->started);
+  for (std::size_t i = 1; i < timed.size(); ++i)
+    longest_gap = std::max(longest_gap, *timed[i]->started - *timed[i - 1]->started);
   return last_end - timed.back()->end() > std::max(2 * longest_gap, kLongWeekend);
 }
 
@@ -55,7 +55,8 @@ bool has_stopped(const Job& job, Instant last_end) {
 
 JobRef Job::ref(const Runs& evidence) const { return {name, latest().user, latest().queue, team, ids_of(evidence)}; }
 
-Fleet::Fleet(const std::vector<Run>& all, const Period& period, const Scope& scope, const FleetSettings& fleet_settings, const Prices& unit_prices)
+Fleet::Fleet(const std::vector<Run>& all, const Period& period, const Scope& scope, const FleetSettings& fleet_settings,
+             const Prices& unit_prices)
     : settings(fleet_settings), prices(unit_prices), clock(settings.time_zone) {
   std::map<std::tuple<std::string, std::string_view, bool>, Runs> groups;
   for (const Run& run : all) {
@@ -66,12 +67,18 @@ Fleet::Fleet(const std::vector<Run>& all, const Period& period, const Scope& sco
     groups[{std::move(name), run.user, wanted}].push_back(&run);
     if (!run.started) continue;
     if (!first_start) first_start = run.started;
+    const std::int64_t day = clock.local(*run.started).day;
+    if (days_with_runs_.empty() || day > days_with_runs_.back()) days_with_runs_.push_back(day);
     last_end = std::max(last_end, std::optional(run.end()));
   }
   for (auto& [key, runs] : groups) {
-    Job& job = jobs.emplace_back(Job{.index = jobs.size(), .name = std::get<0>(key), .runs = std::move(runs), .selected = std::get<2>(key)});
+    Job& job = jobs.emplace_back(
+        Job{.index = jobs.size(), .name = std::get<0>(key), .runs = std::move(runs), .selected = std::get<2>(key)});
     job.team = team_of(job, settings.teams);
     job.core = is_named(settings.core_jobs, job);
+    job.interactive = matches({"*spark shell", "pysparkshell", "pyspark-shell", "databricks shell", "sparksql::*",
+                               "*notebook*", "thrift *", "zeppelin*", "livy-session*", "kyuubi_*"},
+                              job.name);
     job.check = is_named(settings.check_jobs, job) || only_aggregates(job);
     job.stopped = last_end && has_stopped(job, *last_end);
     if (job.selected) selected.push_back(&job);
@@ -84,6 +91,11 @@ Runs Fleet::selected_runs() const {
   for (const Job* job : selected) runs.insert(runs.end(), job->runs.begin(), job->runs.end());
   std::sort(runs.begin(), runs.end());  // They lie in one vector, oldest first.
   return runs;
+}
+
+Millis Fleet::watched_since(Instant time) const {
+  const auto later = std::upper_bound(days_with_runs_.begin(), days_with_runs_.end(), clock.local(time).day);
+  return std::min<Millis>(*last_end - time, (days_with_runs_.end() - later + 1) * 24h - 1ms);
 }
 
 Totals Fleet::totals(const Runs& runs) const {

@@ -27,8 +27,9 @@ struct Job {
   Runs runs;
   bool selected = true;  // By the filters. The others only count as load, readers and writers.
   bool core = false;
-  bool check = false;    // Of data quality.
-  bool stopped = false;  // It has missed several of its usual runs, so there is nothing left to fix.
+  bool interactive = false;  // A shell or server: its runs share a name, and not their work.
+  bool check = false;        // Of data quality.
+  bool stopped = false;      // It has missed several of its usual runs, so there is nothing left to fix.
   std::vector<const Table*> reads;
   std::vector<const Table*> writes;
 
@@ -54,7 +55,8 @@ struct Table {
 
 class Fleet {
  public:
-  Fleet(const std::vector<Run>& all, const Period& period, const Scope& scope, const FleetSettings& fleet_settings, const Prices& unit_prices);
+  Fleet(const std::vector<Run>& all, const Period& period, const Scope& scope, const FleetSettings& fleet_settings,
+        const Prices& unit_prices);
   Fleet(const Fleet&) = delete;
 
   const FleetSettings& settings;
@@ -68,11 +70,14 @@ class Fleet {
 
   Runs selected_runs() const;
   Totals totals(const Runs& runs) const;
+  // The time from then to the end of the logs, without the days of which they hold nothing.
+  Millis watched_since(Instant time) const;
   // The table that a read or write of one of the fleet's runs names.
   const Table& table_of(const DataUse& use) const { return *table_of_use_.at(&use); }
 
  private:
   void link_tables();
+  std::vector<std::int64_t> days_with_runs_;
   std::unordered_map<const DataUse*, Table*> table_of_use_;
 };
 

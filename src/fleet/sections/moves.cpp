@@ -14,11 +14,13 @@ constexpr double kLeastStep = 0.005;  // Of the peak, for one more move.
 // Keeps every read after the write that it saw, and before the write that replaced it.
 class Order {
  public:
-  explicit Order(const Fleet& fleet) : later_(fleet.jobs.size()), earlier_(fleet.jobs.size()), shifts_(fleet.jobs.size()) {
+  explicit Order(const Fleet& fleet)
+      : later_(fleet.jobs.size()), earlier_(fleet.jobs.size()), shifts_(fleet.jobs.size()) {
     for (const Table& table : fleet.tables) {
       for (std::size_t i = 1; i < table.writes.size(); ++i) keep(table.writes[i - 1], table.writes[i]);
       for (const Touch& read : table.reads) {
-        const auto next = std::partition_point(table.writes.begin(), table.writes.end(), [&](const Touch& write) { return write.run < read.run; });
+        const auto next = std::partition_point(table.writes.begin(), table.writes.end(),
+                                               [&](const Touch& write) { return write.run < read.run; });
         if (next != table.writes.begin()) keep(*(next - 1), read);
         if (next != table.writes.end()) keep(read, *next);
       }
@@ -55,8 +57,9 @@ std::optional<Millis> usual_start(const Job& job, const Clock& clock) {
   const Distribution offsets = distribution_of(runs, [&](const Run* run) {
     return as_double((clock.local(*run->started).since_midnight - anchor + 36h) % 24h - 12h);
   });
-  const auto near = std::count_if(offsets.sorted().begin(), offsets.sorted().end(),
-                                  [&](double offset) { return std::abs(offset - offsets.median()) <= as_double(Millis(1h)); });
+  const auto near = std::count_if(offsets.sorted().begin(), offsets.sorted().end(), [&](double offset) {
+    return std::abs(offset - offsets.median()) <= as_double(Millis(1h));
+  });
   if (as_double(near) < 0.75 * as_double(runs.size())) return std::nullopt;
   return (anchor + from_double<Millis>(offsets.median()) + 24h) % 24h;
 }
@@ -64,7 +67,8 @@ std::optional<Millis> usual_start(const Job& job, const Clock& clock) {
 // Data from outside the logs arrives at an unknown time, so a job that reads any only moves later.
 bool can_start_earlier(const Job& job) {
   return !job.reads.empty() && std::all_of(job.reads.begin(), job.reads.end(), [&](const Table* table) {
-    return std::any_of(table->writes.begin(), table->writes.end(), [&](const Touch& write) { return write.job != &job; });
+    return std::any_of(table->writes.begin(), table->writes.end(),
+                       [&](const Touch& write) { return write.job != &job; });
   });
 }
 
@@ -94,7 +98,7 @@ std::vector<Movable> movable_jobs(const Fleet& fleet) {
   const std::vector<bool> pinned = core_and_upstream(fleet);
   std::vector<Movable> movable;
   for (const Job* job : fleet.selected) {
-    if (pinned[job->index] || job->stopped || (job->reads.empty() && job->writes.empty())) continue;
+    if (pinned[job->index] || job->stopped || job->interactive || (job->reads.empty() && job->writes.empty())) continue;
     if (const auto start = usual_start(*job, fleet.clock)) movable.push_back({job, *start, can_start_earlier(*job)});
   }
   return movable;
@@ -146,7 +150,8 @@ Plan plan_moves(const Fleet& fleet, const Load& load, double target_mb) {
         for (const std::int64_t hours : {distance, -distance}) {
           if (hours * 1h < std::max(earliest, -candidate->start) || hours * 1h > latest) continue;
           const DayProfile moved = shifted(plan.load, own, hours);
-          if (const double cost = overload(moved, target_mb); cost < least - before * 1e-6 && peak_of(moved).load <= peak.load) {
+          if (const double cost = overload(moved, target_mb);
+              cost < least - before * 1e-6 && peak_of(moved).load <= peak.load) {
             std::tie(least, chosen, chosen_hours) = std::tuple(cost, candidate, hours);
           }
         }
@@ -156,7 +161,8 @@ Plan plan_moves(const Fleet& fleet, const Load& load, double target_mb) {
     const Job& job = *chosen->job;
     const Millis shift = chosen_hours * 1h;
     plan.load = shifted(plan.load, load.jobs[job.index], chosen_hours);
-    plan.moves.push_back({job.ref(job.runs), chosen->start, (chosen->start + shift) % 24h, shift, peak_of(load.jobs[job.index]).load});
+    plan.moves.push_back(
+        {job.ref(job.runs), chosen->start, (chosen->start + shift) % 24h, shift, peak_of(load.jobs[job.index]).load});
     order.shift(job, shift);
     movable.erase(chosen);
     if (ratio(peak_of(best.load).load - peak_of(plan.load).load, first_peak) >= kLeastStep) best = plan;

@@ -19,9 +19,12 @@ std::size_t broken_tail(const std::vector<double>& values, double least_growth) 
   const auto history_end = values.begin() + static_cast<std::ptrdiff_t>(std::max(kHistoryRuns, values.size() / 2));
   const Distribution history({values.begin(), history_end});
   const double usual = history.median();
-  const double spread = distribution_of(history.sorted(), [&](double value) { return std::abs(value - usual); }).median();
-  const double limit = std::max({usual * kBreakFactor, usual + kBreakDeviations * spread, usual + least_growth, history.percentile(90)});
-  const auto normal = std::find_if(values.rbegin(), std::make_reverse_iterator(history_end), [&](double value) { return value <= limit; });
+  const double spread =
+      distribution_of(history.sorted(), [&](double value) { return std::abs(value - usual); }).median();
+  const double limit =
+      std::max({usual * kBreakFactor, usual + kBreakDeviations * spread, usual + least_growth, history.percentile(90)});
+  const auto normal = std::find_if(values.rbegin(), std::make_reverse_iterator(history_end),
+                                   [&](double value) { return value <= limit; });
   return static_cast<std::size_t>(normal - values.rbegin());
 }
 
@@ -37,20 +40,28 @@ std::size_t broken_runs(const Runs& runs) {
 }
 
 Proposal propose_repair(const Regression& found, const Runs& latest) {
-  std::string evidence = fmt::format("the latest {} took {}, the {} before took {}", latest.size() == 1 ? "run" : counted(std::ssize(latest), "run"),
-                                     format_duration(found.duration_after), found.earlier_runs.size(), format_duration(found.duration_before));
+  std::string evidence = fmt::format(
+      "the latest {} took {}, the {} before took {}", latest.size() == 1 ? "run" : counted(std::ssize(latest), "run"),
+      format_duration(found.duration_after), found.earlier_runs.size(), format_duration(found.duration_before));
   if (found.used_before && found.used_after) {
-    evidence += fmt::format("; a run holds {}, up from {}", format_memory_time(*found.used_after), format_memory_time(*found.used_before));
+    evidence += fmt::format("; a run holds {}, up from {}", format_memory_time(*found.used_after),
+                            format_memory_time(*found.used_before));
   }
   if (found.input_factor) evidence += fmt::format("; input is {:.1f}× what it was", *found.input_factor);
-  Proposal proposal{{"regression", Effort::Tuning, fmt::format("Find what changed in {}", found.job.name), evidence,
-                     {fmt::format("Compare two runs: jobdoc diff {} {}", shell_quote(found.earlier_runs.back()), shell_quote(found.job.runs.back()))},
+  Proposal proposal{{"regression",
+                     Effort::Tuning,
+                     fmt::format("Find what changed in {}", found.job.name),
+                     evidence,
+                     {fmt::format("Compare two runs: jobdoc diff {} {}", shell_quote(found.earlier_runs.back()),
+                                  shell_quote(found.job.runs.back()))},
                      {found.job}}};
   // Growth that more input explains is not there to be saved.
   const double expected = std::max(found.input_factor.value_or(1), 1.0);
   for (const Run* run : latest) {
-    const double share = run->used > MbSeconds() && found.used_before ? 1 - expected * ratio(*found.used_before, *run->used) : 0;
-    proposal.claims.push_back({run, std::max(share, 0.0), std::max(*run->duration - scaled(found.duration_before, expected), 0ms)});
+    const double share =
+        run->used > MbSeconds() && found.used_before ? 1 - expected * ratio(*found.used_before, *run->used) : 0;
+    proposal.claims.push_back(
+        {run, std::max(share, 0.0), std::max(*run->duration - scaled(found.duration_before, expected), 0ms)});
   }
   return proposal;
 }
@@ -60,19 +71,25 @@ Proposal propose_repair(const Regression& found, const Runs& latest) {
 void find_regressions(const Fleet& fleet, Draft& draft) {
   for (const Job* job : fleet.selected) {
     Runs earlier = runs_where(job->runs, [](const Run& run) { return run.succeeded() && run.timed(); });
-    const std::size_t broken = job->stopped ? 0 : broken_runs(earlier);
+    const std::size_t broken = job->stopped || job->interactive ? 0 : broken_runs(earlier);
     if (broken == 0) continue;
     const Runs latest(earlier.end() - static_cast<std::ptrdiff_t>(broken), earlier.end());
     earlier.resize(earlier.size() - broken);
-    Regression found{job->ref(latest), ids_of(earlier), *median_of(earlier, &Run::duration), *median_of(latest, &Run::duration),
-                     median_of(earlier, &Run::used), median_of(latest, &Run::used)};
+    Regression found{job->ref(latest),
+                     ids_of(earlier),
+                     *median_of(earlier, &Run::duration),
+                     *median_of(latest, &Run::duration),
+                     median_of(earlier, &Run::used),
+                     median_of(latest, &Run::used)};
     const auto input_before = median_of(earlier, &Run::input);
-    if (const auto input = median_of(latest, &Run::input); input && input_before) found.input_factor = ratio(*input, *input_before);
+    if (const auto input = median_of(latest, &Run::input); input && input_before)
+      found.input_factor = ratio(*input, *input_before);
     draft.proposals.push_back(propose_repair(found, latest));
     draft.result.regressions.push_back(std::move(found));
   }
   sort_descending(draft.result.regressions, [](const Regression& found) {
-    return (found.used_after.value_or(MbSeconds()) - found.used_before.value_or(MbSeconds())).count() * as_double(found.job.runs.size());
+    return (found.used_after.value_or(MbSeconds()) - found.used_before.value_or(MbSeconds())).count() *
+           as_double(found.job.runs.size());
   });
 }
 

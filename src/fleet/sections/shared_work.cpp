@@ -23,15 +23,18 @@ struct Computed {
 std::ptrdiff_t writes_before(const Run& run, const Computation& computation, const Fleet& fleet) {
   std::set<const Table*> inputs;
   for (const std::string& name : computation.tables) {
+    // A sub-plan calls a folder by the last part of its path.
     const std::string table = table_name(name);
-    const std::string folder = table_folder(name);
+    const std::string folder = "/" + recurring_name(name);
     for (const DataUse& use : run.reads) {
-      if (use.table == table || use.path == folder) inputs.insert(&fleet.table_of(use));
+      if (use.table == table || use.path.ends_with(folder)) inputs.insert(&fleet.table_of(use));
     }
   }
   std::ptrdiff_t count = 0;
   for (const Table* input : inputs) {
-    count += std::partition_point(input->writes.begin(), input->writes.end(), [&](const Touch& write) { return write.run < &run; }) - input->writes.begin();
+    count += std::partition_point(input->writes.begin(), input->writes.end(),
+                                  [&](const Touch& write) { return write.run < &run; }) -
+             input->writes.begin();
   }
   return count;
 }
@@ -74,7 +77,9 @@ struct Sharing {
 void find_shared_work(const Fleet& fleet, Draft& draft) {
   std::map<std::set<std::size_t>, Sharing> by_jobs;
   for (const std::vector<Computed>& same : repeats_in(fleet)) {
-    const auto counts = [](const Computed& computed) { return computed.job->selected && computed.what->share >= kLeastShare; };
+    const auto counts = [](const Computed& computed) {
+      return computed.job->selected && computed.what->share >= kLeastShare;
+    };
     if (std::none_of(same.begin() + 1, same.end(), counts)) continue;
     std::set<std::size_t> jobs;
     for (const Computed& computed : same) jobs.insert(computed.job->index);
@@ -88,10 +93,15 @@ void find_shared_work(const Fleet& fleet, Draft& draft) {
   }
   for (const auto& [jobs, sharing] : by_jobs) {
     SharedWork found{{}, sharing.largest->label, sharing.largest->tables, std::ssize(sharing.repeated)};
-    for (const auto& [index, runs] : sharing.runs) found.jobs.push_back(fleet.jobs[index].ref({runs.begin(), runs.end()}));
-    Proposal proposal{{"duplicate", Effort::Tuning, fmt::format("Share one table between {}", listed(found.jobs)),
-                       fmt::format("the same {} over {} was computed again {}", found.computation, listed(found.tables), counted(found.repeats, "time")),
-                       {"Let the job that runs first store the result, and the others read it."}, found.jobs}};
+    for (const auto& [index, runs] : sharing.runs)
+      found.jobs.push_back(fleet.jobs[index].ref({runs.begin(), runs.end()}));
+    Proposal proposal{{"duplicate",
+                       Effort::Tuning,
+                       fmt::format("Share one table between {}", listed(found.jobs)),
+                       fmt::format("the same {} over {} was computed again {}", found.computation, listed(found.tables),
+                                   counted(found.repeats, "time")),
+                       {"Let the job that runs first store the result, and the others read it."},
+                       found.jobs}};
     for (const auto& [run, share] : sharing.repeated) {
       add_known(found.used, run->used, share);
       proposal.claims.push_back({run, share});

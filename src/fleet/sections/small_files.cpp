@@ -21,7 +21,8 @@ FileTraffic traffic_of(const std::vector<Touch>& touches) {
 }
 
 // The run's own diagnosis has priced its small files. With several such tables, each gets its share of the files.
-void claim_findings(const std::vector<Touch>& touches, std::vector<DataUse> Run::*side, const Fleet& fleet, Proposal& proposal) {
+void claim_findings(const std::vector<Touch>& touches, std::vector<DataUse> Run::*side, const Fleet& fleet,
+                    Proposal& proposal) {
   for (const Touch& touch : touches) {
     std::int64_t all_files = 0;
     for (const DataUse& use : touch.run->*side) all_files += small_files_in(use, fleet.settings);
@@ -30,6 +31,7 @@ void claim_findings(const std::vector<Touch>& touches, std::vector<DataUse> Run:
       const bool priced = side == &Run::writes ? finding.rule == "spark.small-files-write"
                                                : finding.rule == "spark.small-files-read" || finding.rule == "mr.time";
       if (!priced) continue;
+      if (side == &Run::writes) proposal.action.fix = finding.fix;
       Claim& claim = proposal.claims.emplace_back(Claim{touch.run, finding.saved_share * part});
       add_known(claim.time, finding.saved_time, part);
     }
@@ -49,23 +51,31 @@ bool scatters(const std::vector<Touch>& writes, const FleetSettings& settings) {
   return small_files_in({.files = files, .bytes = bytes}, settings) > 0;
 }
 
-Action compaction(const SmallFileTable& table) {
-  Action action{.kind = "small-files", .effort = Effort::SmallFiles, .title = fmt::format("Write fewer, larger files to {}", table.table)};
+Action compaction(const SmallFileTable& table, const Fix& writers_own) {
+  Action action{.kind = "small-files",
+                .effort = Effort::SmallFiles,
+                .title = fmt::format("Write fewer, larger files to {}", table.table)};
   for (const FileTraffic& writer : table.writers) action.jobs.push_back(writer.job);
   std::vector<JobRef> readers;
   for (const FileTraffic& reader : table.readers) readers.push_back(reader.job);
   const FileTraffic& worst = table.writers.front();
-  action.evidence = fmt::format("{} wrote {} of {} on average in {}; {}", worst.job.name, counted(worst.files, "file"), format_size(worst.mean_size),
-                                counted(std::ssize(worst.job.runs), "run"), readers.empty() ? "no reader was seen" : "read by " + listed(readers));
-  action.fix.text = "Repartition by the table's partition columns before the write (Spark 3.2 or later: the REBALANCE hint; "
-                    "Hive: hive.merge.mapredfiles=true), and compact the files that are there.";
+  action.evidence = fmt::format("{} wrote {} of {} on average in {}; {}", worst.job.name, counted(worst.files, "file"),
+                                format_size(worst.mean_size), counted(std::ssize(worst.job.runs), "run"),
+                                readers.empty() ? "no reader was seen" : "read by " + listed(readers));
+  action.fix = writers_own;
+  if (action.fix.text.empty())
+    action.fix.text =
+        "Repartition by the table's partition columns before the write (Spark 3.2 or later: the REBALANCE hint; "
+        "Hive: hive.merge.mapredfiles=true), and compact the files that are there.";
   return action;
 }
 
 }  // namespace
 
 std::int64_t small_files_in(const DataUse& use, const FleetSettings& settings) {
-  return use.files >= kManyFiles && use.bytes && use.bytes->count() / *use.files < settings.small_file.count() ? *use.files : 0;
+  return use.files >= kManyFiles && use.bytes && use.bytes->count() / *use.files < settings.small_file.count()
+             ? *use.files
+             : 0;
 }
 
 void find_small_files(const Fleet& fleet, Draft& draft) {
@@ -77,7 +87,8 @@ void find_small_files(const Fleet& fleet, Draft& draft) {
     for (const auto& writes : by_job(table.writes)) {
       const Job& job = *writes.front().job;
       if (job.stopped || !scatters(writes, fleet.settings)) {
-        fixed = fixed || std::any_of(writes.begin(), writes.end(), [&](auto& write) { return small_files_in(*write.use, fleet.settings) > 0; });
+        fixed = fixed || std::any_of(writes.begin(), writes.end(),
+                                     [&](auto& write) { return small_files_in(*write.use, fleet.settings) > 0; });
         continue;
       }
       found.writers.push_back(traffic_of(writes));
@@ -100,7 +111,7 @@ void find_small_files(const Fleet& fleet, Draft& draft) {
     sort_descending(found.readers, [](const FileTraffic& reader) { return reader.used; });
     // Without a writer to change, the readers' own findings are the actions.
     if (writer_selected) {
-      proposal.action = compaction(found);
+      proposal.action = compaction(found, proposal.action.fix);
       draft.proposals.push_back(std::move(proposal));
     }
     draft.result.small_files.push_back(std::move(found));

@@ -21,8 +21,9 @@ std::optional<Millis> unread_for(const Table& table, const Job& writer, const Ru
     return read.job != &writer && !matches(fleet.settings.check_jobs, read.job->name);
   });
   const bool read_later = last_read != table.reads.rend() && last_read->run->end() > *first_write.started;
-  const Millis quiet = *fleet.last_end - (read_later ? last_read->run->end() : first_write.end());
-  return quiet >= std::max(fleet.settings.quiet_time, read_later ? kLongestReadingCycle : 0ms) ? std::optional(quiet) : std::nullopt;
+  const Millis quiet = fleet.watched_since(read_later ? last_read->run->end() : first_write.end());
+  return quiet >= std::max(fleet.settings.quiet_time, read_later ? kLongestReadingCycle : 0ms) ? std::optional(quiet)
+                                                                                               : std::nullopt;
 }
 
 struct Unread {
@@ -33,16 +34,20 @@ struct Unread {
 
 Proposal propose_retiring(const Job& job, const Unread& unread) {
   const bool whole = unread.tables.size() == job.writes.size();
-  Proposal proposal{{.kind = "unread", .effort = Effort::Retire,
-                     .title = whole ? fmt::format("Ask whether {} is still needed", job.name)
-                                    : fmt::format("Ask whether {} still needs to write {}", job.name, listed(unread.tables)),
-                     .evidence = fmt::format("no reader seen in {} for {}", counted(unread.days, "day"), listed(unread.tables)),
-                     .fix = {"Readers outside these logs are invisible: check the audit logs, then pause the write before you remove it. "
-                             "If the output is in use, list it in fleet.outside_readers."},
-                     .basis = whole ? Basis::Measured : Basis::Estimated}};
+  Proposal proposal{
+      {.kind = "unread",
+       .effort = Effort::Retire,
+       .title = whole ? fmt::format("Ask whether {} is still needed", job.name)
+                      : fmt::format("Ask whether {} still needs to write {}", job.name, listed(unread.tables)),
+       .evidence = fmt::format("no reader seen in {} for {}", counted(unread.days, "day"), listed(unread.tables)),
+       .fix = {"Readers outside these logs are invisible: check the audit logs, then pause the write before you remove "
+               "it. "
+               "If the output is in use, list it in fleet.outside_readers."},
+       .basis = whole ? Basis::Measured : Basis::Estimated}};
   for (const Run* run : job.runs) {
     const auto share = unread.shares.find(run);
-    if (whole || share != unread.shares.end()) proposal.claims.push_back({run, whole ? 1 : std::min(share->second, 1.0)});
+    if (whole || share != unread.shares.end())
+      proposal.claims.push_back({run, whole ? 1 : std::min(share->second, 1.0)});
   }
   Runs runs;
   for (const Claim& claim : proposal.claims) runs.push_back(claim.run);
@@ -59,7 +64,8 @@ void find_unread_outputs(const Fleet& fleet, Draft& draft) {
     for (const auto& writes : by_job(table.writes)) {
       const Job& job = *writes.front().job;
       // What a core job or a check writes is for people.
-      const auto quiet = job.selected && !job.core && !job.check ? unread_for(table, job, *writes.front().run, fleet) : std::nullopt;
+      const auto quiet =
+          job.selected && !job.core && !job.check ? unread_for(table, job, *writes.front().run, fleet) : std::nullopt;
       if (!quiet) continue;
       UnreadOutput found{job.ref(runs_of(writes)), table.name, *quiet / 24h};
       Unread& unread = by_writer[job.index];

@@ -1,0 +1,161 @@
+"""What `jobdoc fleet` reads, and how it copes with what it cannot."""
+import gzip
+import json
+import os
+import tempfile
+import unittest
+from datetime import timedelta
+from pathlib import Path
+
+from support.binary import jobdoc, report
+from support.fleet import CLUSTER, FIRST_DAY, spark_log
+from support.replay import Replay, reply
+
+START_MS = int(FIRST_DAY.timestamp() * 1000)
+
+
+def app_id(serial):
+    return f"application_{CLUSTER}_{serial:04}"
+
+
+def yarn_app(serial, **fields):
+    return {"id": app_id(serial), "name": "hive query", "user": "hive", "queue": "adhoc", "applicationType": "TEZ",
+            "state": "FINISHED", "finalStatus": "SUCCEEDED", "startedTime": START_MS, "launchTime": START_MS + 60_000,
+            "finishedTime": START_MS + 90_000, "memorySeconds": 5000, "vcoreSeconds": 10} | fields
+
+
+def resource_manager(*apps):
+    return Replay([reply("/ws/v1/cluster/info", {"clusterInfo": {"haState": "ACTIVE"}}),
+                   reply("/ws/v1/cluster/metrics", {"clusterMetrics": {"totalMB": 8192}}),
+                   reply("/ws/v1/cluster/apps", {"apps": {"app": list(apps)}})])
+
+
+class Inputs(unittest.TestCase):
+    def setUp(self):
+        self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.logs = self.scratch / "logs"
+        self.logs.mkdir()
+        for serial in (1, 2):
+            self.write_log(serial)
+
+    def write_log(self, serial, name="orders", user="etl"):
+        path = self.logs / app_id(serial)
+        path.write_text(spark_log("orders", app_id(serial), name, FIRST_DAY + timedelta(hours=serial), user))
+        return path
+
+    def saved(self):
+        return jobdoc("spark", "--json", *sorted(self.logs.iterdir())).stdout
+
+    def test_other_files_are_ignored(self):
+        expected = report("fleet", self.logs)
+        (self.logs / "fleet.json").write_text(json.dumps(expected))
+        for name, content in {"README": b"notes", "_SUCCESS": b"", "a.png": b"\x89PNG\0\1", "x.json": b'{"a": 1}',
+                              f"{app_id(1)}.log": b"text", f".{app_id(1)}.crc": b"crc", "cut.gz": b"\x1f\x8b\x08"}.items():
+            (self.logs / name).write_bytes(content)
+        (self.logs / "loop").symlink_to(self.logs)
+        self.assertEqual(report("fleet", self.logs), expected)
+
+    def test_a_bad_input_is_listed_and_costs_no_other(self):
+        first, second = self.saved().splitlines()
+        (self.logs / app_id(3)).write_text("garbage\n")
+        (self.logs / "job_1700000000000_0004.jhist").write_text("garbage\n")
+        (self.logs / "saved.jsonl").write_text(f"{first}\n{first[:500]}\n{second.replace(app_id(2), app_id(5))}\n")
+        run = jobdoc("fleet", self.logs, self.scratch / "absent", "--json")
+        fleet = json.loads(run.stdout)
+        self.assertEqual((run.returncode, fleet["runs"]), (3, 3))
+        self.assertEqual([Path(entry["input"]).name for entry in fleet["skipped"]],
+                         ["absent", app_id(3), "job_1700000000000_0004.jhist", "saved.jsonl:2"])
+        self.assertIn("saved.jsonl:2", run.stderr)
+
+    def test_saved_reports_as_people_keep_them(self):
+        expected, text = report("fleet", self.logs), self.saved()
+        reports = [json.loads(line) for line in text.splitlines()]
+        forms = {"part-00000": text.encode(), "a.jsonl.gz": gzip.compress(text.encode()),
+                 "windows.json": b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(),
+                 "indented.json": "\n".join(json.dumps(each, indent=2, sort_keys=True) for each in reports).encode(),
+                 "array.json": json.dumps(reports, indent=0).encode(), "long.jsonl": text.encode() * 100}
+        for name, content in forms.items():
+            with self.subTest(name):
+                (self.scratch / name).mkdir()
+                (self.scratch / name / name).write_bytes(content)
+                self.assertEqual(report("fleet", self.scratch / name), expected)
+        self.assertEqual(report("fleet", "-", stdin=text.encode()), expected)
+
+    def test_the_whole_log_beats_an_earlier_copy(self):
+        expected = report("fleet", self.logs)
+        lines = (self.logs / app_id(1)).read_text().splitlines(keepends=True)
+        (self.logs / f"a-copy-of-{app_id(1)}.inprogress").write_text("".join(lines[:-4]))
+        self.assertEqual(report("fleet", self.logs), expected)
+
+    def test_the_cache_reads_only_new_logs(self):
+        options = ["fleet", self.logs, "--cache", self.scratch / "cache"]
+        expected = report(*options)
+        log = self.logs / app_id(1)
+        before, content = log.stat(), log.read_bytes()
+        log.write_bytes(b"x" * before.st_size)
+        os.utime(log, ns=(before.st_atime_ns, before.st_mtime_ns))
+        self.assertEqual(report(*options), expected)
+        self.assertEqual(report("fleet", self.scratch / "cache"), expected)
+
+        config = self.scratch / "jobdoc.toml"
+        config.write_text('[rules."spark.gc"]\nenabled = false\n')
+        self.assertEqual(jobdoc(*options, "--config", config).returncode, 3)
+
+        log.write_bytes(content)
+        self.write_log(2, name="renamed, and so longer")
+        self.write_log(3)
+        self.assertEqual(report(*options), report("fleet", self.logs))
+
+    def test_the_cache_outlives_a_kill(self):
+        cache = self.scratch / "cache"
+        expected = report("fleet", self.logs, "--cache", cache)
+        kept, torn = cache.iterdir()
+        (cache / ".draft-abcdef").write_bytes(kept.read_bytes()[:100])
+        torn.write_bytes(torn.read_bytes()[:100])
+        self.assertEqual(report("fleet", self.logs, "--cache", cache), expected)
+        self.assertEqual(report("fleet", cache), expected)
+
+    def test_the_resource_manager_completes_runs_and_adds_others(self):
+        with resource_manager(yarn_app(1, applicationType="SPARK", queue="root.nightly", memorySeconds=70_000), yarn_app(9)) as rm:
+            fleet = report("fleet", self.logs, "--rm", rm.url)
+            self.assertEqual(len(rm.requests), 3)
+            self.assertEqual(report("fleet", self.logs, env={"JOBDOC_RM": rm.url})["runs"], 2)
+        runs = {run["id"]: run for run in fleet["run_list"]}
+        self.assertEqual([runs[app_id(1)][key] for key in ("queue", "wait_ms", "used_mb_seconds")], ["root.nightly", 60_000, 70_000])
+        self.assertEqual([runs[app_id(9)][key] for key in ("engine", "duration_ms", "wasted_mb_seconds")], ["tez", 90_000, None])
+        self.assertEqual((fleet["runs"], fleet["schedule"]["capacity_bytes"]), (3, 8 << 30))
+        self.assertIsNone(next(owner["score"] for owner in fleet["owners"] if owner["name"] == "hive"))
+
+    def test_attempts_share_yarns_figure_and_are_one_failure(self):
+        first = json.loads(self.saved().splitlines()[0]) | {"outcome": "failed"}
+        attempts = "\n".join(json.dumps(first | {"attempt": number}) for number in "12").encode()
+        with resource_manager(yarn_app(1, applicationType="SPARK", finalStatus="FAILED")) as rm:
+            fleet = report("fleet", "-", "--rm", rm.url, stdin=attempts)
+        self.assertEqual((fleet["runs"], fleet["resources"]["used_mb_seconds"], fleet["failing"]), (2, 5000, []))
+
+    def test_names_stay_text(self):
+        self.write_log(3, name="=cmd()<script>\x1b[2J", user="../../x")
+        for kind, danger in ("table", "\x1b"), ("html", "<script>"), ("markdown", ")<script>"):
+            self.assertNotIn(danger, jobdoc("fleet", self.logs, "--format", kind).stdout)
+        self.assertNotRegex(jobdoc("fleet", self.logs, "--format", "csv", "--rows", "jobs").stdout, '(?m)^"?=cmd')
+        jobdoc("fleet", self.logs, "--digests", self.scratch / "a" / "b")
+        self.assertEqual([path.parent.name for path in self.scratch.rglob("*.md")], ["b"] * 3)
+
+    def test_bad_usage(self):
+        config = self.scratch / "jobdoc.toml"
+        config.write_text("[fleet]\ncores = []\n")
+        for options, message in [([], "no source"), ([self.logs, "--since", "last week"], "neither an age nor a date"),
+                                 ([self.logs, "--time-zone", "Mars"], "unknown time zone"),
+                                 ([self.logs, "--since", "1d", "--until", "2d"], "ends before it starts"),
+                                 ([self.logs, "--baseline", "7d"], "is not a period"),
+                                 ([self.logs, "--since", "7d", "--baseline", "9d..2d"], "must end before"),
+                                 ([self.logs, "--config", config], "`core`")]:
+            run = jobdoc("fleet", *options)
+            self.assertEqual((run.returncode, run.stdout), (2, ""), options)
+            self.assertIn(message, run.stderr)
+
+    def test_no_runs_is_said_and_renders_in_every_format(self):
+        for kind in ("table", "json", "markdown", "html", "csv"):
+            run = jobdoc("fleet", self.logs, "--user", "nobody", "--format", kind)
+            self.assertEqual(run.returncode, 0)
+            self.assertIn("no run was found", run.stderr)

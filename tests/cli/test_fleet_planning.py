@@ -1,0 +1,132 @@
+"""Grouping, lineage, savings and moves, on reports written for each case."""
+import json
+import random
+import tempfile
+import unittest
+from datetime import timedelta
+from pathlib import Path
+
+from support.binary import report
+from support.fleet import FIRST_DAY
+
+GIB_HOUR = 1024 * 3600
+
+
+def daily(name, hour, hours=1, gib=1, reads=(), writes=(), days=range(4), **fields):
+    def dataset(place):
+        return place if isinstance(place, dict) else {"path" if "/" in place else "table": place}
+
+    return [{"schema": 1, "engine": "spark", "id": f"{name}-{hour}-{day}", "name": name, "user": "etl", "version": "3.5.5",
+             "started": f"{FIRST_DAY + timedelta(days=day, hours=hour):%Y-%m-%dT%H:%M:%S}.000Z", "outcome": "succeeded",
+             "duration_ms": int(hours * 3600_000), "severity": "none", "checks": [],
+             "resources": {"used_mb_seconds": gib * hours * GIB_HOUR},
+             "reads": [*map(dataset, reads)], "writes": [*map(dataset, writes)]} | fields for day in days]
+
+
+def finding(rule, gib_hours):
+    return {"rule": rule, "severity": "severe", "title": rule, "saving": {"mb_seconds": gib_hours * GIB_HOUR}}
+
+
+def fleet_of(*jobs, config='outside_readers = ["out*"]'):
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "jobdoc.toml").write_text(f"[fleet]\n{config}\n")
+        return report("fleet", "-", "--config", Path(folder) / "jobdoc.toml",
+                      stdin="\n".join(json.dumps(run) for job in jobs for run in job).encode())
+
+
+class Grouping(unittest.TestCase):
+    def test_dates_and_ids_go_and_short_numbers_stay(self):
+        cases = {"orders-2027-01-02": "orders-*", "orders_20270102_03": "orders_*", "load 02/01/2027 10:30": "load *",
+                 "dag__scheduled__2027-01-02T03:00:00+00:00": "dag__scheduled__*", "sync 2 Jan 2027": "sync *",
+                 "report Jan 2, 2027 eu": "report * eu", "etl-05-2027-01-02": "etl-05-*", "run #17": "run #*",
+                 "x-1b4e28ba-2fa1-11d2-883f-0016d3cca427": "x-*", "build-9fceb02": "build-*", "load-01": "load-01",
+                 "INSERT ... dt='2027-01-02'(Stage-2)": "INSERT ... dt='*'(Stage-2)", "s3-to-h2o": "s3-to-h2o",
+                 "may-decade-feed": "may-decade-feed", "oozie:0000123-270102031500123-oozie-W": "oozie:*-oozie-W"}
+        fleet = fleet_of(*(daily(name, 0, days=[0]) for name in cases))
+        self.assertEqual({run["name"]: run["job"] for run in fleet["run_list"]}, cases)
+
+
+class Lineage(unittest.TestCase):
+    def unread(self, written, read, **reader):
+        return [row["table"] for row in fleet_of(daily("w", 1, writes=[written]), daily("r", 5, reads=[read], **reader))["unread"]]
+
+    def test_other_spellings_of_a_table_are_reads_of_it(self):
+        for written, read in [("hdfs://nn:8020/data/t/dt=2027-01-02", "/data/t"), ("s3a://b/t/2027/01/02", "s3://b/t/*"),
+                              ("/data/t/eu", "/data/t"), ("/data/t", "/data/t/eu"), ("/wh/sales.db/orders", "Sales.Orders"),
+                              ({"table": "db.t", "path": "/x/t"}, "file:/x/t"), ("/data/a-long-name", "/data/a-lo...")]:
+            self.assertEqual(self.unread(written, read), [], (written, read))
+
+    def test_other_tables_are_not(self):
+        self.assertEqual(self.unread("/data/t", "/data/t2"), ["/data/t"])
+        self.assertEqual(self.unread("s3://a/t", "s3://b/t"), ["s3://a/t"])
+
+    def test_one_later_read_is_enough_and_a_jobs_own_is_not(self):
+        self.assertEqual(self.unread("db.t", "db.t", days=[0]), [])
+        self.assertEqual(len(fleet_of(daily("merge", 1, reads=["db.t"], writes=["db.t"]))["unread"]), 1)
+
+    def test_days_without_logs_are_not_days_without_readers(self):
+        fleet = fleet_of(daily("w", 1, writes=["db.t"], days=[0, 300]))
+        self.assertEqual(fleet["unread"], [])
+        self.assertIn("too short", str(fleet["gaps"]))
+
+    def test_a_check_of_a_table_that_grows_is_not_stale(self):
+        growing = [daily("dq-a", 1, reads=[{"table": "db.a", "bytes": day}], days=[day]) for day in range(4)]
+        fleet = fleet_of(*growing, daily("dq-b", 1, reads=["db.b"]), daily("dq-c", 1, reads=["db.c"]), config='outside_writers = "db.c"')
+        self.assertEqual([row["job"] for row in fleet["stale_checks"]], ["dq-b"])
+
+    def test_equal_plans_on_rewritten_data_are_not_duplicates(self):
+        plan = {"reads": ["/dw/orders"], "stages": {"others": {"task_ms": 100}},
+                "queries": [{"sub_plans": [{"hash": "a", "label": "join", "tables": ["orders"], "task_ms": 50}]}]}
+        both = daily("a", 1, **plan), daily("b", 5, **plan)
+        self.assertEqual(fleet_of(*both)["duplicates"][0]["used_mb_seconds"], 4 * GIB_HOUR / 2)
+        self.assertEqual(fleet_of(*both, daily("load", 3, writes=["/dw/orders"]))["duplicates"], [])
+
+
+class Savings(unittest.TestCase):
+    def test_a_run_gives_no_more_than_its_largest_claim(self):
+        faults = {"gib": 10, "version": "2.4.8", "findings": [finding("spark.skew", 6), finding("spark.idle-executors", 7)]}
+        fleet = fleet_of(daily("used", 1, writes=["out"], **faults), daily("dead", 9, writes=["db.t"], **faults))
+        self.assertEqual([(action["kind"], round(action["saving"]["mb_seconds"] / GIB_HOUR), len(action["also"]))
+                          for action in fleet["actions"]], [("unread", 40, 3), ("spark.idle-executors", 28, 2)])
+
+    def test_what_is_fixed_stopped_or_silenced_is_no_action(self):
+        skew = [finding("spark.skew", 0.5)]
+        fleet = fleet_of(daily("fixed", 1, days=range(7), findings=skew), daily("fixed", 1, days=range(7, 10)),
+                         daily("stopped", 2, days=range(3), findings=skew), daily("known", 3, days=[9], findings=[skew[0] | {"silenced": "ok"}]))
+        self.assertEqual(fleet["actions"], [])
+
+
+class Moves(unittest.TestCase):
+    def test_a_cluster_with_room_is_left_alone(self):
+        jobs = [daily(name, 2, gib=10, writes=[f"out{name}"]) for name in "ab"]
+        self.assertEqual(len(fleet_of(*jobs, config='capacity = "21 GiB"')["schedule"]["moves"]), 1)
+        self.assertEqual(fleet_of(*jobs, config='capacity = "30 GiB"')["schedule"]["moves"], [])
+
+    def test_a_job_of_unknown_tables_stays(self):
+        self.assertEqual(fleet_of(daily("a", 2), daily("b", 2))["schedule"]["moves"], [])
+
+    def test_random_pipelines_keep_their_order_and_reach_the_stated_peak(self):
+        moved = 0
+        for seed in range(15):
+            chance = random.Random(seed)
+            jobs = []
+            for number in range(30):
+                inputs = chance.sample(range(number), min(number, chance.randrange(3)))
+                start = max((jobs[each]["hour"] + jobs[each]["hours"] for each in inputs), default=2) + chance.choice([0, 0, 1])
+                jobs.append({"name": f"j{number}", "hour": start, "hours": chance.choice([1, 1, 2]), "gib": chance.randrange(1, 20),
+                             "reads": [f"t{each}" for each in inputs], "writes": [f"t{number}"]})
+            schedule = fleet_of(*(daily(**job) for job in jobs), config='core = ["j12"]')["schedule"]
+            shift = {job["name"]: 0 for job in jobs} | {move["job"]: move["shift_ms"] // 3600_000 for move in schedule["moves"]}
+            moved += len(schedule["moves"])
+
+            load, pinned = [0] * 24, {"j12"}
+            for job in reversed(jobs):
+                start = job["hour"] + shift[job["name"]]
+                for writer in (jobs[int(table[1:])] for table in job["reads"]):
+                    self.assertLessEqual(writer["hour"] + writer["hours"] + shift[writer["name"]], start, seed)
+                    pinned |= {writer["name"]} if job["name"] in pinned else set()
+                for hour in range(start, start + job["hours"]):
+                    load[hour % 24] += job["gib"]
+            self.assertEqual({shift[name] for name in pinned}, {0}, seed)
+            self.assertEqual(schedule["peak_after"]["load_bytes"], max(load) << 30, seed)
+        self.assertGreater(moved, 30)
