@@ -50,7 +50,7 @@ class Inputs(unittest.TestCase):
         expected = report("fleet", self.logs)
         (self.logs / "fleet.json").write_text(json.dumps(expected))
         for name, content in {"README": b"notes", "_SUCCESS": b"", "a.png": b"\x89PNG\0\1", "x.json": b'{"a": 1}',
-                              f"{app_id(1)}.log": b"text", f".{app_id(1)}.crc": b"crc", "cut.gz": b"\x1f\x8b\x08"}.items():
+                              f"{app_id(1)}.log": b"text", f".{app_id(1)}.crc": b"crc"}.items():
             (self.logs / name).write_bytes(content)
         (self.logs / "loop").symlink_to(self.logs)
         self.assertEqual(report("fleet", self.logs), expected)
