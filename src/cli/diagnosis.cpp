@@ -26,7 +26,7 @@ Report diagnose_when_finished(const std::function<Report()>& diagnose, Deadline 
     const bool last_try = !deadline || std::chrono::steady_clock::now() >= *deadline;
     try {
       Report report = diagnose();
-      if (last_try || (report.outcome != Outcome::Incomplete && report.jobs_finished) || report.duration) return report;
+      if (last_try || report.jobs_finished || report.duration) return report;
     } catch (const NotFound&) {
       if (last_try) throw;
     }
@@ -52,12 +52,14 @@ class ReportOutput {
       page_.push_back(report);
     } else if (call_.format() == Format::Junit) {
       suites_.push_back(render::report_suite(report, call_.gates().fail_on.value_or(Severity::Moderate)));
+      // A dashboard must not show an unfinished run as green, with or without a gate.
+      if (!report.jobs_finished && gates.empty()) suites_.back().cases.push_back(unfinished_gate());
       for (const GateResult& gate : gates) {
         // The checks already show what trips --fail-on.
         if (gate.name != kFailOnGate || gate.result == render::CaseResult::Error) suites_.back().cases.push_back(gate);
       }
     } else {
-      if (!overview_.rows.empty()) call_.write("\n\n");
+      if (shown_++ > 0) call_.write("\n\n");
       call_.print(render::report_document(report, detail_));
       overview_.rows.push_back(render::overview_row(report));
     }
@@ -67,12 +69,13 @@ class ReportOutput {
   void add_failure(const std::string& input, const std::exception& error) {
     call_.fail(input, error);
     suites_.push_back({redact(input), {{"input", render::CaseResult::Error, describe(error)}}});
+    overview_.rows.push_back(render::overview_failure_row(redact(input)));
   }
 
   void finish() {
     if (!page_.empty()) call_.write(render::reports_to_html(page_));
     if (call_.format() == Format::Junit) call_.write(render::to_junit(suites_));
-    if (overview_.rows.size() > 1) {
+    if (shown_ > 0 && overview_.rows.size() > 1) {
       call_.write("\n\n");
       call_.print({render::Heading{"All runs", 1}, overview_});
     }
@@ -84,6 +87,7 @@ class ReportOutput {
   std::vector<render::TestSuite> suites_;
   std::vector<Report> page_;
   render::Table overview_ = render::overview_table();
+  std::size_t shown_ = 0;
 };
 
 }  // namespace

@@ -45,13 +45,14 @@ void judge_budget(std::vector<GateResult>& results, const std::string& name, std
 
 }  // namespace
 
+GateResult unfinished_gate() {
+  return {"finished", CaseResult::Error,
+          "no gate can pass: the run has not finished, or its log is cut short; if it is still running, use --wait"};
+}
+
 std::vector<GateResult> judge_gates(const Report& report, const Gates& gates) {
   if (!gates.any()) return {};
-  if (!report.jobs_finished) {
-    return {
-        {"finished", CaseResult::Error,
-         "no gate can pass: the run has not finished, or its log is cut short; if it is still running, use --wait"}};
-  }
+  if (!report.jobs_finished) return {unfinished_gate()};
   std::vector<GateResult> results;
   if (gates.fail_on) results.push_back(judge_findings(report, *gates.fail_on));
   const Resources& used = report.resources;

@@ -70,7 +70,7 @@ std::string format_metric(std::string_view key, const MetricValue& value) {
 
 std::string format_metrics(const Metrics& metrics) {
   std::vector<std::string> parts;
-  for (const auto& [key, value] : metrics) parts.push_back(metric_label(key) + " " + format_metric(key, value));
+  for (const auto& [key, value] : metrics) parts.push_back(metric_label(key) + ": " + format_metric(key, value));
   return join(parts, ", ");
 }
 

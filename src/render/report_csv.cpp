@@ -70,7 +70,10 @@ std::string report_csv(const Report& report, Detail detail) {
                       .evidence = check.metrics};
     csv += csv_values(csv_cells(report, row, check.explained_by ? "symptom" : name_of(check.status), check.severity));
   }
-  return csv.empty() ? csv_values(csv_cells(report, {}, report.severity ? "clean" : "no-data", report.severity)) : csv;
+  const bool judged = report.severity && report.jobs_finished;
+  return csv.empty()
+             ? csv_values(csv_cells(report, {}, judged ? "clean" : "no-data", judged ? report.severity : std::nullopt))
+             : csv;
 }
 
 }  // namespace jobdoc::render

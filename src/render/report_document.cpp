@@ -35,7 +35,7 @@ void add_header(Document& page, const Report& report, Detail detail) {
                   {"started", report.started ? metric(format_utc(*report.started)) : MetricValue()},
                   {"delay_ms", metric(report.resources.delay)},
                   {"score", metric(report.score)}};
-    list.facts.push_back({strong("With"), format_metrics(about)});
+    list.facts.push_back({strong("Info"), format_metrics(about)});
   }
   if (!list.facts.empty()) page.push_back(std::move(list));
   for (const std::string& warning : report.warnings)
@@ -43,11 +43,7 @@ void add_header(Document& page, const Report& report, Detail detail) {
 }
 
 Table findings_table(const Report& report) {
-  Table table{{{"Severity"},
-               {"Rule"},
-               {"Where", Align::Left, Overflow::Keep},
-               {"Costs"},
-               {"Finding", Align::Left, Overflow::Wrap}}};
+  Table table{{{"Severity"}, {"Rule"}, {"Where"}, {"Costs"}, {"Finding", Align::Left, Overflow::Wrap}}};
   for (const Finding& finding : report.findings) {
     Text text = finding.title;
     if (finding.silenced)
@@ -100,9 +96,10 @@ List advice(const Report& report, Detail detail) {
   for (const Finding& finding : report.findings) {
     if (finding.silenced) continue;
     const std::string where = format_where(finding.where);
-    Document& item = list.items.emplace_back(finding_body(finding, report));
-    item.insert(item.begin(), Paragraph{literal(finding.rule) + (where.empty() ? ": " : ", " + where + ": ") +
-                                        strong(finding.title)});
+    Finding shown = finding;
+    if (shown.fix.conf == report.fix_conf) shown.fix.conf.clear();  // The report ends with the same lines.
+    Document& item = list.items.emplace_back(finding_body(shown, report));
+    item.insert(item.begin(), Paragraph{literal(finding.rule) + (where.empty() ? "" : " in " + where)});
     if (detail == Detail::All && !finding.evidence.empty()) {
       if (!std::holds_alternative<Facts>(item.back().content)) item.push_back(Facts{});
       std::get<Facts>(item.back().content).facts.push_back({muted("From"), format_metrics(finding.evidence)});
@@ -142,8 +139,11 @@ Document report_document(const Report& report, Detail detail) {
                                  ? Text("No findings.", Tone::Good)
                                  : Text("No findings so far, but the run has not finished.", Tone::Moderate)});
   }
-  if (Facts list = other_checks(report); !list.facts.empty()) page.push_back(std::move(list));
-  if (detail == Detail::All) page.push_back(checks_table(report));
+  if (detail == Detail::All) {
+    page.push_back(checks_table(report));
+  } else if (Facts list = other_checks(report); !list.facts.empty()) {
+    page.push_back(std::move(list));
+  }
   if (List list = advice(report, detail); !list.items.empty()) page.push_back(std::move(list));
   if (const auto sizing = sizing_advice(report)) page.push_back(Paragraph{strong("Executors:") + " " + *sizing});
   if (!report.fix_conf.empty()) {
@@ -164,9 +164,15 @@ Table overview_table() {
 std::vector<Text> overview_row(const Report& report) {
   const auto first = std::find_if(report.findings.begin(), report.findings.end(),
                                   [](const Finding& finding) { return !finding.silenced; });
-  return {severity_text(report.severity), literal(report.id.value_or("")),
+  const bool too_early = !report.jobs_finished && report.severity == Severity::None;
+  return {severity_text(too_early ? std::nullopt : report.severity), literal(report.id.value_or("")),
           shorten(printable(report.name.value_or("")), 40), outcome_text(report),
           literal(first == report.findings.end() ? "" : first->rule)};
+}
+
+std::vector<Text> overview_failure_row(std::string_view input) {
+  const std::string_view name = input.substr(input.find_last_of('/', input.size() - 2) + 1);
+  return {severity_text(std::nullopt), "", shorten(printable(name), 40), Text("not analysed", Tone::Critical), ""};
 }
 
 }  // namespace jobdoc::render

@@ -48,7 +48,11 @@ class Layout {
   Lines document(const Document& blocks, bool spaced) const {
     Lines out;
     for (std::size_t i = 0; i < blocks.size(); ++i) {
-      const Lines lines = std::visit([this](const auto& content) { return block(content); }, blocks[i].content);
+      const auto* list = std::get_if<Facts>(&blocks[i].content);
+      const auto* table_above = i > 0 ? std::get_if<Table>(&blocks[i - 1].content) : nullptr;
+      const Lines lines = list && table_above && !table_above->columns.empty()
+                              ? facts(*list, std::min(natural_widths(*table_above).front(), kNarrowestColumn))
+                              : std::visit([this](const auto& content) { return block(content); }, blocks[i].content);
       if (spaced && !out.empty() && !lines.empty() && !belongs_together(blocks[i - 1], blocks[i])) out.emplace_back();
       out.insert(out.end(), lines.begin(), lines.end());
     }
@@ -59,8 +63,8 @@ class Layout {
   static bool belongs_together(const Block& above, const Block& below) {
     using std::holds_alternative;
     if (const auto* heading = std::get_if<Heading>(&above.content)) {
-      return !holds_alternative<Heading>(below.content) &&
-             (heading->level > 1 || !holds_alternative<Table>(below.content));
+      if (heading->level > 1) return !holds_alternative<Heading>(below.content);
+      return holds_alternative<Bar>(below.content) || holds_alternative<Facts>(below.content);
     }
     if (holds_alternative<Facts>(below.content)) {
       return holds_alternative<Table>(above.content) || holds_alternative<Bar>(above.content);
@@ -233,18 +237,22 @@ class Layout {
     for (const Piece& line : lines) out.push_back(line.bytes);
   }
 
+  std::vector<std::size_t> natural_widths(const Table& table) const {
+    std::vector<std::size_t> widths;
+    for (const Column& column : table.columns) {
+      const std::size_t i = widths.size();
+      std::size_t& width = widths.emplace_back(display_width(column.title));
+      for (const auto& row : table.rows) width = std::max(width, i < row.size() ? whole(row[i]).width : 0);
+    }
+    return widths;
+  }
+
   Lines block(const Table& table) const {
     if (table.columns.empty()) return {};
     std::vector<Text> titles;
-    std::vector<std::size_t> widths;
-    for (const Column& column : table.columns) {
-      titles.push_back(muted(to_upper(column.title)));
-      widths.push_back(display_width(column.title));
-    }
-    for (const auto& row : table.rows) {
-      for (std::size_t i = 0; i < std::min(row.size(), widths.size()); ++i)
-        widths[i] = std::max(widths[i], whole(row[i]).width);
-    }
+    titles.reserve(table.columns.size());
+    for (const Column& column : table.columns) titles.push_back(muted(to_upper(column.title)));
+    std::vector<std::size_t> widths = natural_widths(table);
     if (terminal_.fit_tables) {
       const std::vector<std::size_t> natural = widths;
       shrink(widths, table.columns);

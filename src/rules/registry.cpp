@@ -1,18 +1,14 @@
 #include "jobdoc/rules/registry.hpp"
 
 #include "jobdoc/rules/mr_rules.hpp"
-#if __has_include("jobdoc/rules/spark_rules.hpp")
 #include "jobdoc/rules/spark_rules.hpp"
-#endif
 
 namespace jobdoc::rules {
 
 const std::vector<const RuleInfo*>& all_rules() {
   static const std::vector<const RuleInfo*> rules = [] {
     std::vector<const RuleInfo*> both;
-#if __has_include("spark/list.cpp")
     for (const RuleInfo& rule : spark_rules()) both.push_back(&rule);
-#endif
 #if __has_include("mr/gc.cpp")
     for (const RuleInfo& rule : mr_rules()) both.push_back(&rule);
 #endif

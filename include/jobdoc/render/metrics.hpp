@@ -12,7 +12,7 @@ namespace jobdoc::render {
 std::string metric_label(std::string_view key);
 // In the unit that the key ends in: "1m 12s", "180 MiB", "62%".
 std::string format_metric(std::string_view key, const MetricValue& value);
-// "median task 1m 12s, read 180 MiB"
+// "median task: 1m 12s, read: 180 MiB"
 std::string format_metrics(const Metrics& metrics);
 // "12.40 USD"
 std::string format_money(Money amount, const std::optional<std::string>& currency);

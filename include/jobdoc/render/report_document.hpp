@@ -17,5 +17,6 @@ Table checks_table(const Report& report);
 // One row for each of several runs.
 Table overview_table();
 std::vector<Text> overview_row(const Report& report);
+std::vector<Text> overview_failure_row(std::string_view input);
 
 }  // namespace jobdoc::render

@@ -20,8 +20,11 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
   parser.allow_extras();
   for (const Option& option : options) {
     const std::string& name = names.emplace_back(fmt::format("--{}", option.name));
-    (option.value.empty() ? parser.add_flag(name)->disable_flag_override() : parser.add_option(name))
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    if (option.value.empty()) {
+      parser.add_flag(name)->disable_flag_override();
+    } else {
+      parser.add_option(name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    }
   }
 
   // What follows "--" is never a flag.
