@@ -9,9 +9,7 @@ const std::vector<const RuleInfo*>& all_rules() {
   static const std::vector<const RuleInfo*> rules = [] {
     std::vector<const RuleInfo*> both;
     for (const RuleInfo& rule : spark_rules()) both.push_back(&rule);
-#if __has_include("mr/gc.cpp")
     for (const RuleInfo& rule : mr_rules()) both.push_back(&rule);
-#endif
     return both;
   }();
   return rules;
