@@ -52,7 +52,10 @@ void report_files(Invocation& call, const std::string& path) {
     throw UsageError("--sql is a format of its own", "give only one");
   const storage::Warehouse warehouse = storage::survey(list_warehouse(call, path, settings.small_size), settings);
   if (call.has("sql")) {
-    call.write(render::compaction_script(warehouse));
+    const std::string script = render::compaction_script(warehouse, call.has("all"));
+    call.write(script);
+    if (script.empty())
+      call.warn(path, call.has("all") ? "no table would gain" : "no table has a finding; --all takes the others too");
   } else if (!write_data(call, warehouse, {render::warehouse_json, render::warehouse_csv, render::warehouse_suite})) {
     print_page(call, "Small files", render::warehouse_document(warehouse, top, call.has("all")));
   }
@@ -86,7 +89,7 @@ Command files_command() {
                       {"target-size", "SIZE", "the file size to compact to; 256 MiB by default"},
                       {"under", "PATH", "only this folder of a dump"},
                       {"top", "N", "how many tables to rank; 20 by default"},
-                      {"all", "", "rank and explain every table"},
+                      {"all", "", "rank every table, and explain or script each that would gain"},
                       {"sql", "", "print only a Spark SQL script that compacts every table with a finding"}},
           .formats = kPlatformFormats,
           .settings = {SettingGroup::Threads, SettingGroup::Connection, SettingGroup::FailOn},

@@ -125,7 +125,7 @@ Compaction plan_compaction(TableListing& listing, const FileSettings& settings) 
         plan.method == Method::None ? folder.data.files : files_after(folder.data, overwrites, settings);
     if (folder.files_after < folder.data.files) bad.push_back(&folder);
   }
-  if (!listing.table.is_finding()) return {};
+
   if (plan.method == Method::None) return plan;
   note_what_stays(listing, plan);
   if (bad.empty()) return {Method::None, {}, std::move(plan.notes)};

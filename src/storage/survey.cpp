@@ -35,7 +35,8 @@ Table judge(TableListing listing, const FileSettings& settings, bool on_hdfs) {
   table.partition_columns = partition_columns(listing.folders);
 
   const auto& steps = settings.small_files;
-  const auto passed = std::count_if(steps.begin(), steps.end(), [&](auto step) { return table.data.small_files > step; });
+  const auto passed =
+      std::count_if(steps.begin(), steps.end(), [&](auto step) { return table.data.small_files > step; });
   if (passed > 0 || table.complete) table.severity = static_cast<Severity>(passed);
 
   table.compaction = plan_compaction(listing, settings);
@@ -63,7 +64,8 @@ FileSettings read_file_settings(const Toml& section) {
   if (const Toml ladder = section["small_files"]) {
     const std::vector<Toml> steps = ladder.items();
     if (steps.size() != settings.small_files.size()) ladder.fail("needs four counts: low, moderate, severe, critical");
-    std::transform(steps.begin(), steps.end(), settings.small_files.begin(), [](const Toml& step) { return *step.integer(); });
+    std::transform(steps.begin(), steps.end(), settings.small_files.begin(),
+                   [](const Toml& step) { return *step.integer(); });
     if (!std::is_sorted(settings.small_files.begin(), settings.small_files.end())) ladder.fail("must rise");
   }
   return settings;
@@ -79,9 +81,10 @@ Warehouse survey(const FolderTree& tree, const FileSettings& settings) {
   for (TableListing& listing : grouping.tables) {
     const Table& table = warehouse.tables.emplace_back(judge(std::move(listing), settings, tree.on_hdfs));
     warehouse.data += table.data;
-    warehouse.files_after += table.files_after;
+    warehouse.files_after += table.is_finding() ? table.files_after : table.data.files;
+    if (!table.is_finding()) continue;
     if (tree.on_hdfs) *warehouse.namenode_saving += *table.namenode_saving;
-    if (table.is_finding()) warehouse.severity = std::max(warehouse.severity, table.severity);
+    warehouse.severity = std::max(warehouse.severity, table.severity);
   }
   std::sort(warehouse.tables.begin(), warehouse.tables.end(), [](const Table& a, const Table& b) {
     return std::tie(b.data.small_files, a.path) < std::tie(a.data.small_files, b.path);

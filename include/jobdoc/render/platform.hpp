@@ -18,8 +18,8 @@ Document warehouse_document(const storage::Warehouse& warehouse, std::size_t top
 std::string warehouse_json(const storage::Warehouse& warehouse);
 std::string warehouse_csv(const storage::Warehouse& warehouse);
 TestSuite warehouse_suite(const storage::Warehouse& warehouse, Severity fail_on);
-// One Spark SQL script that compacts every table with a finding.
-std::string compaction_script(const storage::Warehouse& warehouse);
+// One Spark SQL script that compacts every table with a finding, or `all` that would gain.
+std::string compaction_script(const storage::Warehouse& warehouse, bool all);
 
 Document queues_document(const tenancy::QueueReport& report, bool all);
 std::string queues_json(const tenancy::QueueReport& report);

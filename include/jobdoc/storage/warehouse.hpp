@@ -68,7 +68,7 @@ struct Warehouse {
   FileSettings settings;
   std::optional<Severity> severity;
   FileCounts data;
-  std::int64_t files_after = 0;
+  std::int64_t files_after = 0;  // If the tables with a finding are compacted.
   std::optional<Bytes> namenode_saving;
   std::vector<Table> tables;  // Worst first.
   std::vector<Unreadable> unreadable;

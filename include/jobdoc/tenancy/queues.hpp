@@ -53,6 +53,8 @@ DominantShare dominant_share(const yarn::Resources& part, const yarn::Resources&
 
 // "6 GiB, 4 vcores"
 std::string format_resources(const yarn::Resources& resources);
+// "6 GiB/4"
+std::string brief_resources(const yarn::Resources& resources);
 // yarn.scheduler.capacity.QUEUE.NAME
 std::string capacity_key(std::string_view queue, std::string_view name);
 

@@ -39,7 +39,8 @@ struct QuotaRow {
   Agreement state = Agreement::Unknown;
   std::optional<Severity> severity;
   std::optional<std::string> reason;
-  bool below_use = false;  // The wanted limit is.
+  bool only_delays = false;  // Reaching the limit makes work wait, and fails none.
+  bool below_use = false;    // The wanted limit is.
 };
 
 struct PlanStep {

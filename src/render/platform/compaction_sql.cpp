@@ -26,7 +26,7 @@ struct CatalogName {
   }
   std::string reminder() const {
     const bool known = database != "YOUR_DATABASE" && table != "YOUR_TABLE";
-    return known ? "" : "-- The path does not tell the table's name in the catalog: fill it in.\n";
+    return known ? "" : "-- The path does not tell the name in the catalog: fill it in.\n";
   }
 
   std::string database;
@@ -107,11 +107,12 @@ std::string overwrite_sql(const storage::Table& table, const storage::FileSettin
       "SELECT assert_true((SELECT count(*) FROM {}) =\n  (SELECT count(*) FROM {}), 'the row counts differ');\n",
       source, copy);
 
-  std::string sql = name.reminder() + "-- For Spark 3.2 or later. Stop the table's writers first.\n" +
-                    rebalance_settings(settings) +
-                    "SET spark.sql.files.ignoreCorruptFiles=false;\n"
-                    "SET spark.sql.files.ignoreMissingFiles=false;\n"
-                    "SET spark.sql.sources.bucketing.maxBuckets=1; -- Makes Spark refuse a bucketed table.\n";
+  std::string sql =
+      name.reminder() + "-- For Spark 3.2 or later. First stop whatever writes to the table.\n" +
+      rebalance_settings(settings) +
+      "SET spark.sql.files.ignoreCorruptFiles=false;\n"
+      "SET spark.sql.files.ignoreMissingFiles=false;\n"
+      "-- The next line makes Spark refuse a bucketed table.\nSET spark.sql.sources.bucketing.maxBuckets=1;\n";
   if (partitioned) {
     sql += fmt::format(
         "SET spark.sql.sources.partitionOverwriteMode=dynamic;\n"
@@ -167,7 +168,7 @@ std::string compaction_sql(const storage::Table& table, const storage::FileSetti
           "SET spark.databricks.delta.optimize.maxFileSize={};\nOPTIMIZE {};\n",
           settings.small_size.count(), target, spark_path(table));
     case Method::RewriteDataFiles:
-      return CatalogName(table).reminder() + "-- Name the table's own catalog if it is not spark_catalog.\n" +
+      return CatalogName(table).reminder() + "-- Name its catalog if that is not spark_catalog.\n" +
              iceberg_call(
                  table, fmt::format("options => map('target-file-size-bytes', '{}', 'min-input-files', '2')", target));
     case Method::Clustering:
@@ -198,10 +199,10 @@ std::string prevention_sql(const storage::Table& table, const storage::FileSetti
              "hive.compactor.worker.threads=1 or more\n";
     case Layout::Plain:
       return fmt::format(
-          "-- Spark jobs: write with SELECT /*+ REBALANCE{} */ ... and\n{}"
+          "-- Spark jobs: write with SELECT /*+ REBALANCE(the partition columns, if any) */ and\n{}"
           "-- Hive jobs:\nSET hive.merge.mapredfiles=true;\nSET hive.merge.tezfiles=true;\n"
           "SET hive.merge.smallfiles.avgsize={};\nSET hive.merge.size.per.task={};\n",
-          table.compaction.method == Method::Overwrite ? "(" + column_list(table) + ")" : "",
+
           rebalance_settings(settings), settings.small_size.count(), target);
     case Layout::Bucketed:
     case Layout::StreamSink:
@@ -225,10 +226,10 @@ std::string z_order_sql(const storage::Table& table) {
   }
 }
 
-std::string compaction_script(const storage::Warehouse& warehouse) {
+std::string compaction_script(const storage::Warehouse& warehouse, bool all) {
   std::string script;
   for (const storage::Table& table : warehouse.tables) {
-    if (!table.is_finding()) continue;
+    if (!table.is_finding() && !(all && table.compaction.method != Method::None)) continue;
     script += fmt::format("{}-- {}: {}\n", script.empty() ? "" : "\n", sql_string(table.path),
                           counted(table.data.small_files, "small file"));
     for (const std::string& note : table.compaction.notes) script += "-- " + note + "\n";

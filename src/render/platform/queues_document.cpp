@@ -11,12 +11,10 @@ namespace {
 // Idle leaves are left out of a longer tree.
 constexpr std::size_t kQueuesShown = 40;
 
-// "6 GiB/4": memory and vcores.
 Text resources_cell(const std::optional<yarn::Resources>& resources, bool with_vcores = true) {
   if (!resources) return muted("?");
   if (resources->empty()) return muted("-");
-  return with_vcores ? fmt::format("{}/{:.0f}", format_size(resources->memory), resources->vcores)
-                     : format_size(resources->memory);
+  return with_vcores ? tenancy::brief_resources(*resources) : format_size(resources->memory);
 }
 
 // Dots keep the indentation in Markdown and HTML too.

@@ -36,8 +36,8 @@ std::string row_verdict(const QuotaRow& row, const tenancy::QuotaSettings& setti
                        : row.used_ratio >= 0.9999 ? "at the limit"
                                                   : "near the limit");
   }
-  if (row.below_use && row.state != Agreement::Matches) parts.emplace_back("wanted is below use");
-  if (row.state == Agreement::Unsupported) parts.emplace_back("not supported");
+  if (row.below_use && row.state != Agreement::Matches) parts.emplace_back("wanted < used");
+
   return join(parts, ", ");
 }
 
@@ -49,15 +49,16 @@ std::string use_text(const QuotaRow& row) {
 Table quota_table(const std::vector<const QuotaRow*>& rows, bool stated, const tenancy::QuotaSettings& settings) {
   Table table{{{"Severity"},
                {"Tenant"},
-               {"Of", Align::Left, Overflow::Wrap},
+               {"Subject"},
                {"Setting"},
                {"Wanted", Align::Right},
                {stated ? "Actual" : "Quota", Align::Right},
                {"Used", Align::Right},
                {"Finding", Align::Left, Overflow::Wrap}}};
   for (const QuotaRow* row : rows) {
-    table.rows.push_back({severity_text(row->severity), row->tenant.value_or(""), row->subject,
-                          metric_label(row->setting), shown_value(*row, row->wanted),
+    table.rows.push_back({row->state == Agreement::Unsupported ? muted("n/a") : severity_text(row->severity),
+                          row->tenant.value_or(""), row->subject, metric_label(row->setting),
+                          shown_value(*row, row->wanted),
                           row->state == Agreement::Unknown ? "?" : shown_value(*row, row->actual), use_text(*row),
                           row_verdict(*row, settings)});
   }
@@ -87,7 +88,7 @@ Facts gaps(const tenancy::QuotaReport& report, System system, bool with_unknown)
       continue;
     if (std::find(told.begin(), told.end(), *row.reason) != told.end()) continue;
     told.push_back(*row.reason);
-    facts.facts.push_back({row.state == Agreement::Unknown ? severity_text({}) : muted("Not set"), *row.reason});
+    facts.facts.push_back({row.state == Agreement::Unknown ? severity_text({}) : muted("n/a"), *row.reason});
   }
   return facts;
 }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "compaction_sql.hpp"
 #include "jobdoc/render/platform.hpp"
@@ -71,7 +72,7 @@ Table ranking(const storage::Warehouse& warehouse, std::size_t shown) {
 }
 
 Document table_advice(const storage::Warehouse& warehouse, const storage::Table& table,
-                      std::vector<std::string>& advised) {
+                      std::set<std::string>& advised) {
   Document body{
       Paragraph{literal(short_path(warehouse, table.path)) + " has " + counted(table.data.small_files, "small file")}};
   Facts facts{{{muted("Sizes"), size_classes(table.data)}}};
@@ -90,12 +91,11 @@ Document table_advice(const storage::Warehouse& warehouse, const storage::Table&
   }
   body.push_back(std::move(facts));
   const auto add_code = [&](std::string_view lead, const std::string& code) {
-    if (code.empty() || std::find(advised.begin(), advised.end(), code) != advised.end()) return;
-    advised.push_back(code);
-    if (!lead.empty()) body.push_back(Paragraph{lead});
+    if (code.empty() || !advised.insert(code).second) return;
+    body.push_back(Paragraph{lead});
     body.push_back(Code{code, "sql"});
   };
-  add_code("", sql);
+  if (!sql.empty()) body.push_back(Code{sql, "sql"});
   add_code("If queries filter on several columns, Z-order by them in place of that:", z_order_sql(table));
   add_code("To keep it from coming back:", prevention_sql(table, warehouse.settings));
   return body;
@@ -130,23 +130,28 @@ Document warehouse_document(const storage::Warehouse& warehouse, std::size_t top
                                      format_size(warehouse.settings.small_size))}}};
   if (warehouse.files_after < warehouse.data.files) {
     totals.facts.push_back(
-        {strong("After"), outcome_of(warehouse.data.files, warehouse.files_after, warehouse.namenode_saving)});
+        {strong("After"), "compacting those with a finding, " +
+                              outcome_of(warehouse.data.files, warehouse.files_after, warehouse.namenode_saving)});
   }
   document.push_back(std::move(totals));
   if (!tables.empty()) document.push_back(ranking(warehouse, all ? tables.size() : top));
   add_unreadable(warehouse, all, document);
 
-  const std::size_t findings =
-      std::count_if(tables.begin(), tables.end(), [](const auto& table) { return table.is_finding(); });
-  const std::size_t explained = all ? findings : std::min({findings, top, kTablesExplained});
   List advice{.numbered = true};
-  std::vector<std::string> advised;
-  for (std::size_t i = 0; i < explained; ++i) advice.items.push_back(table_advice(warehouse, tables[i], advised));
-  if (explained > 0) document.push_back(std::move(advice));
-  if (explained < findings) {
-    document.push_back(
-        Paragraph{prose(fmt::format("`--all` explains {} too; `--sql` prints one script for all.",
-                                    counted(static_cast<std::int64_t>(findings - explained), "more table")))});
+  std::set<std::string> advised;
+  std::int64_t unexplained = 0;
+  for (const storage::Table& table : tables) {
+    if (!table.is_finding() && !(all && table.compaction.method != storage::Method::None)) continue;
+    if (all || advice.items.size() < std::min(top, kTablesExplained)) {
+      advice.items.push_back(table_advice(warehouse, table, advised));
+    } else {
+      ++unexplained;
+    }
+  }
+  if (!advice.items.empty()) document.push_back(std::move(advice));
+  if (unexplained > 0) {
+    document.push_back(Paragraph{
+        prose("`--all` explains " + counted(unexplained, "more table") + "; `--sql` prints one script for all.")});
   }
   return document;
 }

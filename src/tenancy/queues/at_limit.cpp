@@ -26,12 +26,18 @@ const yarn::Queue* binding_limit(const Snapshot& snapshot, const yarn::Queue& le
 }
 
 Fix higher_limit(const Snapshot& snapshot, const yarn::Queue& queue) {
+  for (const yarn::Queue& other : snapshot.scheduler.queues) {
+    const bool asks = other.is_leaf() && other.pending && !other.pending->empty();
+    if (asks && other.used.memory < other.guarantee.memory && !(other.name + ".").starts_with(queue.name + ".")) {
+      return {fmt::format("Keep the limit for now: {} is still below its guarantee, and needs the room.", other.name)};
+    }
+  }
   constexpr const char* kWhy = "If the limit is not there to keep room for other queues, raise";
   if (snapshot.is_fair()) return {fmt::format("{} the queue's `maxResources` in fair-scheduler.xml.", kWhy)};
   Fix fix{fmt::format("{} it in capacity-scheduler.xml and run `yarn rmadmin -refreshQueues`.", kWhy)};
   if (queue.mode != yarn::CapacityMode::Absolute && queue.parent) {
-    const double room = idle_share(snapshot.scheduler) /
-                        snapshot.share(snapshot.parent(queue)->limit, snapshot.scheduler.total);
+    const double room =
+        idle_share(snapshot.scheduler) / snapshot.share(snapshot.parent(queue)->limit, snapshot.scheduler.total);
     fix.conf[capacity_key(queue.name, "maximum-capacity")] =
         fmt::format("{:.0f}", std::min(100.0, queue.max_capacity_percent + 100 * room));
   }

@@ -18,6 +18,10 @@ std::string format_resources(const yarn::Resources& resources) {
   return fmt::format("{}, {}", format_size(resources.memory), counted(std::llround(resources.vcores), "vcore"));
 }
 
+std::string brief_resources(const yarn::Resources& resources) {
+  return fmt::format("{}/{:.0f}", format_size(resources.memory), resources.vcores);
+}
+
 std::string capacity_key(std::string_view queue, std::string_view name) {
   return fmt::format("yarn.scheduler.capacity.{}.{}", queue, name);
 }
@@ -41,7 +45,8 @@ const std::vector<const yarn::QueuedApp*>& Snapshot::apps(const yarn::Queue& que
 bool Snapshot::fits(const yarn::Resources& part, const yarn::Resources& whole) const {
   // Limits come from percentages in single precision.
   constexpr double kSlack = 1.00001;
-  return part.memory <= scaled(whole.memory, kSlack) && (!scheduler.counts_vcores || part.vcores <= whole.vcores * kSlack);
+  return part.memory <= scaled(whole.memory, kSlack) &&
+         (!scheduler.counts_vcores || part.vcores <= whole.vcores * kSlack);
 }
 
 double Snapshot::share(const yarn::Resources& part, const yarn::Resources& whole) const {

@@ -63,7 +63,9 @@ class CapacityPlan {
     return given != nullptr ? *given : ratio(std::get<yarn::Resources>(portion).memory, scheduler_.total.memory);
   }
 
-  static bool goes_by_weight(const Node& queue) { return queue.quota != nullptr && !queue.quota->min && queue.quota->weight; }
+  static bool goes_by_weight(const Node& queue) {
+    return queue.quota != nullptr && !queue.quota->min && queue.quota->weight;
+  }
 
   void lay_out(Node& parent) {
     if (parent.children.empty()) return;
@@ -77,7 +79,8 @@ class CapacityPlan {
       child->max_percent = has_max ? 100 * ratio(fraction(*child->quota->max), parent.limit) : was.max_capacity_percent;
       child->guarantee = parent.guarantee * child->percent.value_or(was.capacity_percent) / 100;
       child->limit = parent.limit * child->max_percent / 100;
-      if (has_max && child->max_percent > 100 + kPercentSlack) obstacles.push_back(child->name + "'s max is above its parent's");
+      if (has_max && child->max_percent > 100 + kPercentSlack)
+        obstacles.push_back(child->name + "'s max is above its parent's");
       if ((has_max || child->percent) && child->guarantee > child->limit + kPercentSlack / 100) {
         obstacles.push_back(child->name + "'s guarantee would be above its max");
       }
@@ -105,21 +108,25 @@ class CapacityPlan {
     for (Node* child : parent.children) {
       if (goes_by_weight(*child)) child->percent = std::max(0.0, 100 - taken) * *child->quota->weight / weights;
       is_stated |= child->percent.has_value();
-      shares.push_back(fmt::format("{} {}%", child->name,
-                                   percent_text(child->percent.value_or(child->live != nullptr ? child->live->capacity_percent : 0))));
+      shares.push_back(fmt::format(
+          "{} {}%", child->name,
+          percent_text(child->percent.value_or(child->live != nullptr ? child->live->capacity_percent : 0))));
     }
     if (!is_stated || (weights > 0 ? taken < 100 - kPercentSlack : std::abs(taken - 100) <= kPercentSlack)) return;
-    obstacles.push_back(fmt::format("the capacities under {} must total 100%{}, but would be {}; state a `min` for each "
-                                    "queue that gives way",
-                                    parent.name, weights > 0 ? " with some left for the weights" : "", join(shares, ", ")));
+    obstacles.push_back(
+        fmt::format("the capacities under {} must total 100%{}, but would be {}; state a `min` for each "
+                    "queue that gives way",
+                    parent.name, weights > 0 ? " with some left for the weights" : "", join(shares, ", ")));
   }
 
   void declare(const Node& parent, const Node& child) {
     if (parent.live != nullptr && parent.live->is_leaf()) {
-      obstacles.push_back(fmt::format("{} is a leaf queue, and must be drained and made a parent by hand", parent.name));
+      obstacles.push_back(
+          fmt::format("{} is a leaf queue, and must be drained and made a parent by hand", parent.name));
     }
     if (child.quota == nullptr || !capacity_text(child)) {
-      obstacles.push_back(fmt::format("the new queue {} needs a `{}`", child.name, child.mode == CapacityMode::Weight ? "weight" : "min"));
+      obstacles.push_back(fmt::format("the new queue {} needs a `{}`", child.name,
+                                      child.mode == CapacityMode::Weight ? "weight" : "min"));
     }
     std::vector<std::string> names;
     names.reserve(parent.children.size());
@@ -151,7 +158,8 @@ class CapacityPlan {
     reconcile_guarantee(queue, actual);
     if (quota.max) reconcile_limit(queue, actual);
     if (quota.policy == "drf") {
-      needs_drf |= report_.add(queue_row(quota, &actual, "policy", "drf", scheduler_.counts_vcores ? "drf" : "memory only"));
+      needs_drf |=
+          report_.add(queue_row(quota, &actual, "policy", "drf", scheduler_.counts_vcores ? "drf" : "memory only"));
     }
     if (!queue.children.empty()) {
       if (quota.max_apps) unsupported(queue, "max_apps", *quota.max_apps, "only a leaf queue has this");
@@ -159,8 +167,10 @@ class CapacityPlan {
       return;
     }
     if (quota.max_apps) {
-      set(queue, app_limit_row(quota, queue.live, actual.max_submitted_apps, actual.running_apps + actual.waiting_apps),
-          "maximum-applications", std::to_string(*quota.max_apps));
+      QuotaRow row =
+          app_limit_row(quota, queue.live, actual.max_submitted_apps, actual.running_apps + actual.waiting_apps);
+      row.only_delays = false;
+      set(queue, std::move(row), "maximum-applications", std::to_string(*quota.max_apps));
     }
     const auto set_if_reported = [&](const char* setting, const MetricValue& wanted, MetricValue live, const char* key,
                                      std::string text) {
@@ -179,16 +189,18 @@ class CapacityPlan {
 
   void reconcile_guarantee(const Node& queue, const yarn::Queue& actual) {
     const QueueQuota& quota = *queue.quota;
-    if (queue.mode == CapacityMode::Weight && quota.min) unsupported(queue, "min", {}, "these queues are sized by weight");
-    if (queue.mode == CapacityMode::Absolute && quota.weight) unsupported(queue, "weight", *quota.weight, "these queues are sized by amount");
+    if (queue.mode == CapacityMode::Weight && quota.min)
+      unsupported(queue, "min", {}, "these queues are sized by weight");
+    if (queue.mode == CapacityMode::Absolute && quota.weight)
+      unsupported(queue, "weight", *quota.weight, "these queues are sized by amount");
     const auto text = capacity_text(queue);
     if (!text) return;
-    QuotaRow row =
-        queue.mode == CapacityMode::Weight ? queue_row(quota, queue.live, "weight", *quota.weight, metric(actual.weight))
-        : queue.mode == CapacityMode::Absolute
-            ? queue_row(quota, queue.live, "min", *text, absolute_text(actual.guarantee))
-            : queue_row(quota, queue.live, "min", percent_text(100 * queue.guarantee) + "%",
-                        percent_text(100 * ratio(actual.guarantee.memory, scheduler_.total.memory)) + "%");
+    QuotaRow row = queue.mode == CapacityMode::Weight
+                       ? queue_row(quota, queue.live, "weight", *quota.weight, metric(actual.weight))
+                   : queue.mode == CapacityMode::Absolute
+                       ? queue_row(quota, queue.live, "min", *text, absolute_text(actual.guarantee))
+                       : queue_row(quota, queue.live, "min", percent_text(100 * queue.guarantee) + "%",
+                                   percent_text(100 * ratio(actual.guarantee.memory, scheduler_.total.memory)) + "%");
     // The same share of the cluster is another percentage of a parent that changes.
     if (queue.percent && queue.live != nullptr) {
       const bool same = std::abs(*queue.percent - actual.capacity_percent) < 0.002;
@@ -205,8 +217,8 @@ class CapacityPlan {
     QuotaRow row = queue_row(quota, queue.live, "max", percent_text(100 * queue.limit) + "%",
                              percent_text(100 * ratio(actual.limit.memory, total.memory)) + "%");
     if (queue.live != nullptr) {
-      const double used = scheduler_.counts_vcores ? dominant_share(actual.used, total).share
-                                                   : ratio(actual.used.memory, total.memory);
+      const double used =
+          scheduler_.counts_vcores ? dominant_share(actual.used, total).share : ratio(actual.used.memory, total.memory);
       row.used = percent_text(100 * used) + "%";
       row.used_ratio = ratio(used, ratio(actual.limit.memory, total.memory));
       row.below_use = used > queue.limit + kPercentSlack / 100;
@@ -229,13 +241,16 @@ std::string plan_max_priority(const Tenants& tenants, const yarn::Scheduler& sch
   if (highest == 0) return {};
   constexpr const char* kKey = "yarn.cluster.max-application-priority";
   if (!scheduler.max_priority) {
-    report.notes.push_back({System::Yarn, fmt::format("A priority counts only up to {} in yarn-site.xml, which could not be "
-                                                      "read. It must be {} or more.", kKey, highest)});
+    report.notes.push_back(
+        {System::Yarn, fmt::format("A priority counts only up to {} in yarn-site.xml, which could not be "
+                                   "read. It must be {} or more.",
+                                   kKey, highest)});
     return {};
   }
   const QuotaRow row{.system = System::Yarn, .subject = "root", .setting = "max_priority"};
   if (!report.add(value_row(row, std::max(highest, *scheduler.max_priority), *scheduler.max_priority))) return {};
-  report.steps.push_back({System::Yarn, "Set in yarn-site.xml:", "xml", xml_properties({{kKey, std::to_string(highest)}})});
+  report.steps.push_back(
+      {System::Yarn, "Set in yarn-site.xml:", "xml", xml_properties({{kKey, std::to_string(highest)}})});
   return "yarn rmadmin -refreshClusterMaxPriority\n";
 }
 
@@ -250,15 +265,17 @@ void reconcile_capacity(const Tenants& tenants, const yarn::Scheduler& scheduler
   if (plan.needs_drf) {
     plan.properties["yarn.scheduler.capacity.resource-calculator"] =
         "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
-    report.notes.push_back({System::Yarn, "Capacity has drf only for the whole cluster, from the ResourceManager's next start."});
+    report.notes.push_back(
+        {System::Yarn, "Capacity has drf only for the whole cluster, from the ResourceManager's next start."});
   }
   if (std::any_of(plan.properties.begin(), plan.properties.end(),
                   [](const auto& property) { return property.first.ends_with(".maximum-applications"); })) {
     report.notes.push_back({System::Yarn, "Capacity rejects an application past max_apps, where Fair would queue it."});
   }
   if (!plan.properties.empty()) {
-    report.steps.push_back({System::Yarn, "Set these in capacity-scheduler.xml on each ResourceManager, and keep all others:",
-                            "xml", xml_properties(plan.properties)});
+    report.steps.push_back({System::Yarn,
+                            "Set these in capacity-scheduler.xml on each ResourceManager, and keep all others:", "xml",
+                            xml_properties(plan.properties)});
   }
   std::string commands = plan_max_priority(tenants, scheduler, report);
   if (!plan.properties.empty()) commands += "yarn rmadmin -refreshQueues\n";

@@ -18,8 +18,7 @@ class Allocations {
       top_ = document_.append_child("allocations");
       return;
     }
-    const auto parsed = document_.load_buffer(text->data(), text->size(), pugi::parse_full,
-                                              pugi::encoding_utf8);
+    const auto parsed = document_.load_buffer(text->data(), text->size(), pugi::parse_full, pugi::encoding_utf8);
     if (!parsed) throw InputError(fmt::format("the allocations file is not XML: {}", to_lower(parsed.description())));
     top_ = document_.child("allocations");
     if (!top_) throw InputError("the allocations file has no <allocations>", "give the cluster's fair-scheduler.xml");
@@ -70,7 +69,8 @@ class Allocations {
   pugi::xml_node element(const std::string& queue, bool create) {
     if (queue == "root") return root_element(create);
     const std::string parent_name = parent_queue(queue);
-    const pugi::xml_node parent = parent_name == "root" ? root_element(create && !whole_) : element(parent_name, create);
+    const pugi::xml_node parent =
+        parent_name == "root" ? root_element(create && !whole_) : element(parent_name, create);
     const std::string name = queue.substr(parent_name.size() + 1);
     const pugi::xml_node found = child_queue(parent, name);
     return found || !create ? found : append_queue(parent, name);
@@ -95,6 +95,14 @@ std::string allocation_text(const yarn::Resources& resources) {
   return fmt::format("{:.0f} mb, {:.0f} vcores", in_mb(resources.memory), resources.vcores);
 }
 
+// Short, as in `jobdoc queues`, unless that would hide the difference.
+QuotaRow amount_row(const QueueQuota& quota, const yarn::Queue* live, const char* setting,
+                    const yarn::Resources& wanted, const yarn::Resources& actual) {
+  const bool hides = brief_resources(wanted) == brief_resources(actual) && wanted.memory != actual.memory;
+  const auto shown = hides ? allocation_text : brief_resources;
+  return queue_row(quota, live, setting, shown(wanted), shown(actual));
+}
+
 class FairQueues {
  public:
   FairQueues(const Tenants& tenants, const yarn::Scheduler& scheduler, Allocations& file, QuotaReport& report)
@@ -113,8 +121,8 @@ class FairQueues {
       set(std::move(row), "weight", fmt::format("{}", *quota.weight));
     }
     if (quota.min) {
-      const std::string wanted = allocation_text(resolve(*quota.min, scheduler_.total));
-      set(queue_row(quota, live, "min", wanted, allocation_text(actual.guarantee)), "minResources", wanted);
+      const yarn::Resources wanted = resolve(*quota.min, scheduler_.total);
+      set(amount_row(quota, live, "min", wanted, actual.guarantee), "minResources", allocation_text(wanted));
     }
     if (quota.max) {
       const yarn::Resources wanted = resolve(*quota.max, scheduler_.total);
@@ -135,15 +143,15 @@ class FairQueues {
 
  private:
   QuotaRow limit_row_of(const QueueQuota& quota, const yarn::Queue* live, const yarn::Resources& wanted) const {
-    if (live == nullptr) return queue_row(quota, live, "max", allocation_text(wanted), {});
-    QuotaRow row = queue_row(quota, live, "max", allocation_text(wanted), allocation_text(live->limit));
+    if (live == nullptr) return amount_row(quota, live, "max", wanted, {});
+    QuotaRow row = amount_row(quota, live, "max", wanted, live->limit);
     // The ResourceManager shows no limit as more than the cluster.
     const yarn::Resources& total = scheduler_.total;
     if (allocation_text({std::min(wanted.memory, total.memory), std::min(wanted.vcores, total.vcores)}) ==
         allocation_text(live->limit)) {
       row.state = Agreement::Matches;
     }
-    row.used = allocation_text(live->used);
+    row.used = brief_resources(live->used);
     row.used_ratio = dominant_share(live->used, live->limit).share;
     row.below_use = wanted.memory < live->used.memory || wanted.vcores < live->used.vcores;
     return row;
@@ -154,7 +162,9 @@ class FairQueues {
                            std::any_of(tenants_.queues.begin(), tenants_.queues.end(), [&](const QueueQuota& other) {
                              return other.name.starts_with(quota.name + ".");
                            });
-    if (!report_.add(queue_row(quota, live, "policy", *quota.policy, live != nullptr ? metric(live->policy) : MetricValue()))) return;
+    if (!report_.add(
+            queue_row(quota, live, "policy", *quota.policy, live != nullptr ? metric(live->policy) : MetricValue())))
+      return;
     if (is_parent && quota.policy == "fifo") {
       report_.refusals.push_back({System::Yarn, quota.name + ": a parent queue cannot be fifo"});
       return;
@@ -179,7 +189,8 @@ class FairQueues {
       file_.set(name, "schedulingPolicy", "drf");
       if (std::find(made_drf_.begin(), made_drf_.end(), name) != made_drf_.end()) continue;
       made_drf_.push_back(name);
-      report_.notes.push_back({System::Yarn, fmt::format("{} becomes drf, as YARN requires of the parent of a drf queue.", name)});
+      report_.notes.push_back(
+          {System::Yarn, fmt::format("{} becomes drf, as YARN requires of the parent of a drf queue.", name)});
     }
     return true;
   }
@@ -209,9 +220,10 @@ void reconcile_fair(const Tenants& tenants, const yarn::Scheduler& scheduler,
   if (!file.changed()) return;
   report.steps.push_back(
       {System::Yarn,
-       file.whole() ? "Make this the whole fair-scheduler.xml on each ResourceManager, which reloads it by itself:"
-                    : "Merge these entries into fair-scheduler.xml on each ResourceManager, which reloads it by itself. "
-                      "Keep all that the file has now; `--allocations FILE` does the merge for you:",
+       file.whole()
+           ? "Make this the whole fair-scheduler.xml on each ResourceManager, which reloads it by itself:"
+           : "Merge these entries into fair-scheduler.xml on each ResourceManager, which reloads it by itself. "
+             "Keep all that the file has now; `--allocations FILE` does the merge for you:",
        "xml", file.text()});
 }
 

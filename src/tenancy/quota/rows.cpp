@@ -69,7 +69,11 @@ bool QuotaReport::add(QuotaRow row) {
   if (row.state != Agreement::Unknown && row.state != Agreement::Unsupported) {
     row.severity = differs ? Severity::Moderate : Severity::None;
   }
-  if (row.used_ratio) row.severity = std::max(row.severity.value_or(Severity::None), settings.used_ratio.up(*row.used_ratio));
+  if (row.used_ratio) {
+    const Severity near =
+        std::min(settings.used_ratio.up(*row.used_ratio), row.only_delays ? Severity::Low : Severity::Critical);
+    row.severity = std::max(row.severity.value_or(Severity::None), near);
+  }
   if (row.state == Agreement::Matches || row.state == Agreement::Drift) row.reason.reset();
   const bool refused = differs && row.below_use && !settings.force;
   if (refused) {

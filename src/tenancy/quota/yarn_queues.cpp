@@ -15,7 +15,11 @@ std::string parent_queue(const std::string& name) { return name.substr(0, name.r
 
 QuotaRow queue_row(const QueueQuota& quota, const yarn::Queue* live, std::string setting, MetricValue wanted,
                    MetricValue actual) {
-  return value_row({.tenant = quota.tenant, .system = System::Yarn, .subject = quota.name, .setting = std::move(setting)},
+  return value_row({.tenant = quota.tenant,
+                    .system = System::Yarn,
+                    .subject = quota.name,
+                    .setting = std::move(setting),
+                    .only_delays = true},
                    std::move(wanted), live != nullptr ? std::move(actual) : metric("missing"));
 }
 
