@@ -5,6 +5,7 @@
 
 #include "jobdoc/io/codec.hpp"
 #include "jobdoc/storage/listing.hpp"
+#include "jobdoc/util/redact.hpp"
 #include "jobdoc/util/text.hpp"
 #include "platform_output.hpp"
 
@@ -38,10 +39,11 @@ storage::FolderTree list_warehouse(Invocation& call, const std::string& path, By
   if (call.has("under")) throw UsageError("--under is for a dump", "give the folder itself as PATH");
   // The folders above a table name its database.
   const bool local = !contains(entry->location, "://");
-  storage::FolderTree tree(
-      local ? std::filesystem::absolute(entry->location).lexically_normal().string() : entry->location, small_size);
+  const std::string location =
+      local ? std::filesystem::absolute(entry->location).lexically_normal().string() : entry->location;
+  storage::FolderTree tree(local ? location : redact(location), small_size);
   tree.on_hdfs = contains(entry->location, "hdfs://");
-  storage::walk(call.storage(), tree, local ? call.settings().threads : call.settings().access.connections);
+  storage::walk(call.storage(), location, tree, local ? call.settings().threads : call.settings().access.connections);
   return tree;
 }
 

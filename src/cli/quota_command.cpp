@@ -68,6 +68,9 @@ void check_quotas(Invocation& call, const std::string& operand, tenancy::QuotaRe
   if (!write_data(call, report, {render::quota_json, render::quota_csv, render::quota_suite})) {
     print_page(call, "Quotas", render::quota_document(report, call.has("all")));
   }
+  if (const std::int64_t unknown = report.count(tenancy::Agreement::Unknown); unknown > 0 && call.gates().fail_on) {
+    call.warn(operand, counted(unknown, "setting") + " could not be compared");
+  }
   call.gate(operand, report.severity(), "the worst quota");
 }
 

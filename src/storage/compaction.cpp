@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "jobdoc/util/text.hpp"
 #include "table_listing.hpp"
@@ -30,6 +31,18 @@ bool is_regular(const TableListing& listing) {
   });
 }
 
+// As numbers, hour=07 and hour=7 are one partition: Spark would read both and overwrite one.
+bool has_twin_partitions(const TableListing& listing) {
+  std::set<std::string> seen;
+  return std::any_of(listing.folders.begin(), listing.folders.end(), [&](const Partition& folder) {
+    std::string unpadded;
+    for (const char c : folder.path) {
+      if (c != '0' || !unpadded.ends_with('=')) unpadded += c;
+    }
+    return !seen.insert(std::move(unpadded)).second;
+  });
+}
+
 // Why an overwrite of this plain table could lose rows, or could not be written.
 std::optional<std::string> overwrite_hazard(const TableListing& listing) {
   const Table& table = listing.table;
@@ -37,6 +50,12 @@ std::optional<std::string> overwrite_hazard(const TableListing& listing) {
   if (listing.has_other_folders || !is_regular(listing)) {
     return "Its files are not all in column=value folders of the same columns. Spark may skip some of them when it "
            "reads and still delete them when it overwrites, so no rewrite is printed.";
+  }
+  if (listing.has_unknown_marker) {
+    return "It has a hidden folder that is not for staging, which an overwrite would delete, so no rewrite is printed.";
+  }
+  if (has_twin_partitions(listing)) {
+    return "Two partitions differ only in leading zeros. An overwrite could double their rows, so none is printed.";
   }
   if (!std::all_of(table.partition_columns.begin(), table.partition_columns.end(), is_catalog_name)) {
     return "A partition column has a name that SQL clients may split or expand, so no rewrite is printed.";

@@ -44,8 +44,8 @@ Layout layout_marked_by(std::string_view folder) {
 }
 
 bool is_staging(std::string_view folder) {
-  return contains(folder, "-staging") || folder == "_temporary" || folder.starts_with("_tmp.") ||
-         folder.starts_with("__magic") || folder == "_impala_insert_staging";
+  return contains(folder, "staging") || folder.starts_with("_SCRATCH") || folder == "_temporary" ||
+         folder.starts_with("_tmp.") || folder.starts_with("__magic");
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ FolderTree::FolderTree(std::string location, Bytes small_size)
 Folder* FolderTree::add_folder(Folder& parent, std::string_view name) {
   parent.layout = std::max(parent.layout, layout_marked_by(name));
   if (is_hidden(name)) {
-    parent.has_staging |= is_staging(name);
+    (is_staging(name) ? parent.has_staging : parent.has_unknown_marker) = true;
     return nullptr;
   }
   Folder& folder = folders_.emplace_back();

@@ -51,13 +51,16 @@ bool is_table(const Folder& folder, const std::string& path) {
   const auto& children = folder.children;
   if (is_database(folder.name)) return false;
   if (is_database(parent_name(path)) || folder.layout > Layout::Bucketed) return true;
-  return std::any_of(children.begin(), children.end(),
-                     [](const Folder* child) {
-                       return is_partition(child->name) || is_iceberg_metadata(*child) ||
-                              child->name.starts_with("HIVE_UNION_SUBDIR_");
-                     }) ||
-         (!children.empty() &&
-          std::all_of(children.begin(), children.end(), [](const Folder* child) { return is_dated(child->name); }));
+  std::size_t partitions = 0;
+  std::size_t dated = 0;
+  for (const Folder* child : children) {
+    if (is_database(child->name)) return false;
+    if (is_iceberg_metadata(*child) || child->name.starts_with("HIVE_UNION_SUBDIR_")) return true;
+    partitions += is_partition(child->name) ? 1 : 0;
+    dated += is_dated(child->name) ? 1 : 0;
+  }
+  // One stray column=value folder among tables does not make them all one.
+  return !children.empty() && (2 * partitions >= children.size() || dated == children.size());
 }
 
 class Grouper {
@@ -99,6 +102,7 @@ class Grouper {
   static void take_files(TableListing& listing, const Folder& folder, const std::string& partition) {
     listing.table.layout = std::max(listing.table.layout, folder.layout);
     listing.has_staging |= folder.has_staging;
+    listing.has_unknown_marker |= folder.has_unknown_marker;
     if (folder.data.files == 0) return;
     if (listing.folders.empty() || listing.folders.back().path != partition) listing.folders.push_back({partition});
     listing.folders.back().data += folder.data;

@@ -12,6 +12,7 @@ struct TableListing {
   Table table;
   std::vector<Partition> folders;  // Each that holds data, or for Hive ACID each partition.
   bool has_staging = false;
+  bool has_unknown_marker = false;
   bool has_other_folders = false;  // Beside its files, and counted as tables of their own.
   bool may_be_fragment = false;    // The listing began inside a table, below the markers of its format.
 };

@@ -17,8 +17,8 @@ class Walk {
  public:
   Walk(io::Storage& storage, FolderTree& tree) : storage_(storage), tree_(tree) {}
 
-  void run(unsigned requests) {
-    record({&tree_.root(), tree_.location(), 0}, storage_.list(tree_.location()));
+  void run(const std::string& location, unsigned requests) {
+    record({&tree_.root(), location, 0}, storage_.list(location));
     std::vector<std::jthread> workers;
     for (unsigned i = 1; i < requests; ++i) workers.emplace_back([this] { work(); });
     work();
@@ -90,6 +90,8 @@ class Walk {
 
 }  // namespace
 
-void walk(io::Storage& storage, FolderTree& tree, unsigned requests) { Walk(storage, tree).run(requests); }
+void walk(io::Storage& storage, const std::string& location, FolderTree& tree, unsigned requests) {
+  Walk(storage, tree).run(location, requests);
+}
 
 }  // namespace jobdoc::storage

@@ -39,6 +39,7 @@ struct Folder {
   Layout layout = Layout::Plain;  // As far as its own entries tell.
   bool has_iceberg_metadata = false;
   bool has_staging = false;
+  bool has_unknown_marker = false;        // A hidden folder that may be some format's metadata.
   std::optional<std::string> unreadable;  // The cause.
 };
 

@@ -64,6 +64,7 @@ struct QuotaReport {
   std::vector<Remark> errors;    // What could not be read.
 
   std::optional<Severity> severity() const;
+  std::int64_t count(Agreement state) const;
   // Grades and adds the row. True if the plan should set it.
   bool add(QuotaRow row);
 };

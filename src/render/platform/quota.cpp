@@ -114,19 +114,15 @@ Metrics row_metrics(const QuotaRow& row) {
           {"reason", metric(row.reason)}};
 }
 
-std::int64_t rows_in(const tenancy::QuotaReport& report, Agreement state) {
-  return std::count_if(report.rows.begin(), report.rows.end(), [&](const QuotaRow& row) { return row.state == state; });
-}
-
 std::string quota_summary(const tenancy::QuotaReport& report, bool stated) {
   const auto near = std::count_if(report.rows.begin(), report.rows.end(), [&](const QuotaRow& row) {
     return row.used_ratio >= report.settings.used_ratio.steps.front();
   });
-  const std::int64_t unknown = rows_in(report, Agreement::Unknown);
+  const std::int64_t unknown = report.count(Agreement::Unknown);
   if (!stated)
     return fmt::format("{} found, {} near or at the limit.", counted(std::ssize(report.rows), "quota"), near);
   return fmt::format("{} as stated, {} drifting, {} near or at the limit{}.",
-                     counted(rows_in(report, Agreement::Matches), "setting"), rows_in(report, Agreement::Drift), near,
+                     counted(report.count(Agreement::Matches), "setting"), report.count(Agreement::Drift), near,
                      unknown > 0 ? fmt::format(", {} not compared", unknown) : "");
 }
 
@@ -149,7 +145,7 @@ Document quota_document(const tenancy::QuotaReport& report, bool all) {
     if (!facts.facts.empty()) document.push_back(std::move(facts));
   }
   if (brief) document.push_back(Paragraph{prose("`--all` also shows those that are fine.")});
-  if (rows_in(report, Agreement::Drift) > 0)
+  if (report.count(Agreement::Drift) > 0)
     document.push_back(Paragraph{prose("`jobdoc quota plan` prints what ends the drift.")});
   return document;
 }
@@ -157,8 +153,8 @@ Document quota_document(const tenancy::QuotaReport& report, bool all) {
 std::string quota_json(const tenancy::QuotaReport& report) {
   return json_line([&](JsonObject& put) {
     put("severity", report.severity());
-    put("drift", rows_in(report, Agreement::Drift));
-    put("unknown", rows_in(report, Agreement::Unknown));
+    put("drift", report.count(Agreement::Drift));
+    put("unknown", report.count(Agreement::Unknown));
     put.objects("quotas", report.rows, [&](const QuotaRow& row) {
       for (const auto& [key, value] : row_metrics(row)) put(key, value);
     });

@@ -130,8 +130,7 @@ Document warehouse_document(const storage::Warehouse& warehouse, std::size_t top
                                      format_size(warehouse.settings.small_size))}}};
   if (warehouse.files_after < warehouse.data.files) {
     totals.facts.push_back(
-        {strong("After"), "compacting those with a finding, " +
-                              outcome_of(warehouse.data.files, warehouse.files_after, warehouse.namenode_saving)});
+        {strong("After"), outcome_of(warehouse.data.files, warehouse.files_after, warehouse.namenode_saving)});
   }
   document.push_back(std::move(totals));
   if (!tables.empty()) document.push_back(ranking(warehouse, all ? tables.size() : top));

@@ -18,10 +18,16 @@ class Allocations {
       top_ = document_.append_child("allocations");
       return;
     }
-    const auto parsed = document_.load_buffer(text->data(), text->size(), pugi::parse_full, pugi::encoding_utf8);
+    // An ACL of one space means nobody, so it must survive.
+    const auto parsed = document_.load_buffer(text->data(), text->size(),
+                                              pugi::parse_full | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
     if (!parsed) throw InputError(fmt::format("the allocations file is not XML: {}", to_lower(parsed.description())));
     top_ = document_.child("allocations");
     if (!top_) throw InputError("the allocations file has no <allocations>", "give the cluster's fair-scheduler.xml");
+    if (top_.find_node([](pugi::xml_node node) { return std::string_view(node.name()).ends_with(":include"); })) {
+      throw InputError("the allocations file includes others",
+                       "leave out --allocations, and merge the entries by hand");
+    }
   }
 
   bool whole() const { return whole_; }

@@ -64,6 +64,10 @@ std::optional<Severity> QuotaReport::severity() const {
   return worst == Severity::None && !errors.empty() ? std::nullopt : worst;
 }
 
+std::int64_t QuotaReport::count(Agreement state) const {
+  return std::count_if(rows.begin(), rows.end(), [&](const QuotaRow& row) { return row.state == state; });
+}
+
 bool QuotaReport::add(QuotaRow row) {
   const bool differs = row.state == Agreement::Drift || row.state == Agreement::Unknown;
   if (row.state != Agreement::Unknown && row.state != Agreement::Unsupported) {
