@@ -86,13 +86,17 @@ class DumpReader {
 
   void finish() {
     if (delimiter_ == '\0') {
-      throw InputError("it is neither a folder nor a dump of an HDFS image",
-                       "make one with `hdfs oiv -p Delimited -i FSIMAGE -o DUMP`");
+      throw InputError(
+          skipped_ > 0
+              ? fmt::format("line {} has a path, but not the columns and plain numbers of an HDFS image's dump",
+                            first_skipped_)
+              : "it is neither a folder nor a dump of an HDFS image",
+          "make one with `hdfs oiv -p Delimited -i FSIMAGE -o DUMP`");
     }
     if (!found_root_) throw NotFound(fmt::format("the dump has no folder {}", tree_.location()));
     if (skipped_ > 0) {
-      tree_.damage = fmt::format("{} of the dump could not be read, from line {}", counted(skipped_, "line"),
-                                 first_skipped_);
+      tree_.damage =
+          fmt::format("{} of the dump could not be read, from line {}", counted(skipped_, "line"), first_skipped_);
     }
   }
 

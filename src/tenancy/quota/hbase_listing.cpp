@@ -135,7 +135,12 @@ class ShellOutput {
 
 void read_hbase_output(std::string_view text, HbaseListing& listing) {
   ShellOutput output(listing);
-  for (const std::string_view line : split(text, '\n')) output.read_line(line);
+  for (const std::string_view saved : split(text, '\n')) {
+    // Output that went through a wiki or a chat has non-breaking spaces.
+    std::string line(saved);
+    for (std::size_t at = 0; (at = line.find("\u00A0", at)) != std::string::npos;) line.replace(at, 2, " ");
+    output.read_line(line);
+  }
   output.finish();
 }
 
