@@ -10,6 +10,7 @@
 #include "jobdoc/io/archive.hpp"
 #include "jobdoc/spark/discover.hpp"
 #include "jobdoc/util/text.hpp"
+#include "utf16.hpp"
 
 namespace jobdoc::spark {
 namespace {
@@ -33,7 +34,7 @@ class LogSet {
     try {
       io::for_each_member(std::move(stream), name, [&](const std::string& member, io::StreamPtr content) {
         const std::optional<PartName> part = parse_part_name(member);
-        if (part || member == name) add_part(part.value_or(PartName()), member, *content);
+        if (part || member == name) add_part(part.value_or(PartName()), member, *as_utf8(std::move(content)));
       });
     } catch (const io::Damaged& damage) {
       archive_damage_ = damage.what();
