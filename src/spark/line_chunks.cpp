@@ -14,6 +14,17 @@ namespace {
 // Small enough to stay in the cache of the core that read it while that core decodes it.
 constexpr std::size_t kChunkBytes = std::size_t{256} << 10;
 
+// rfind goes byte by byte, and a line can be a megabyte long; find is vectorised.
+std::size_t last_line_end(std::string_view text) {
+  constexpr std::size_t kStep = 512;
+  while (!text.empty()) {
+    const std::size_t start = text.size() - std::min(text.size(), kStep);
+    if (text.find('\n', start) != std::string_view::npos) break;
+    text = text.substr(0, start);
+  }
+  return text.rfind('\n');
+}
+
 }  // namespace
 
 // realloc moves a large block's pages instead of copying them, so a long line needs its own size only once.
@@ -52,7 +63,7 @@ bool LineChunks::next(Chunk& chunk) {
     if (check_head_) std::exchange(check_head_, nullptr)(chunk.text());
     if (ended_) break;
     const std::string_view fresh = chunk.text().substr(searched);
-    if (const std::size_t line_end = fresh.rfind('\n'); line_end != std::string_view::npos) {
+    if (const std::size_t line_end = last_line_end(fresh); line_end != std::string_view::npos) {
       unfinished_line_ = fresh.substr(line_end + 1);
       chunk.size_ = searched + line_end + 1;
       break;

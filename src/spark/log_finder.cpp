@@ -10,6 +10,7 @@
 #include "jobdoc/io/archive.hpp"
 #include "jobdoc/spark/discover.hpp"
 #include "jobdoc/util/text.hpp"
+#include "target.hpp"
 #include "utf16.hpp"
 
 namespace jobdoc::spark {
@@ -162,10 +163,17 @@ std::optional<std::string> attempt_named(std::string_view name, std::string_view
 }  // namespace
 
 bool is_rolled_log(const std::vector<io::Entry>& entries) {
-  return std::any_of(entries.begin(), entries.end(), [](const io::Entry& entry) {
-    const std::optional<PartName> part = entry.is_folder ? std::nullopt : parse_part_name(entry.name);
-    return part && part->layout != PartName::Layout::Single;
-  });
+  bool has_part = false;
+  for (const io::Entry& entry : entries) {
+    const std::optional<PartName> part = parse_part_name(entry.name);
+    if (!part) continue;
+    const bool is_single = part->layout == PartName::Layout::Single;
+    // Among other applications' logs, a file that someone called "eventlog" is just one more.
+    if ((entry.is_folder && entry.name.starts_with(kRolledPrefix)) || (is_single && parse_app_id(part->stem)))
+      return false;
+    has_part |= !is_single && !entry.is_folder;
+  }
+  return has_part;
 }
 
 App load_stream(io::StreamPtr stream, const std::string& name, const LogChoice& choice) {

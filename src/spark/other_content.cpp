@@ -20,6 +20,9 @@ void refuse_other_content(std::string_view head) {
   }
   if (is_event_log(head)) {
     const std::string_view first = trim(first_line(head));
+    if (contains(head.substr(0, head.find('\n')), "}\r{")) {
+      throw InputError("its lines end in a carriage return alone", "restore them with `tr '\\r' '\\n'`");
+    }
     if (first != "{" && !first.starts_with('[')) return;
     throw InputError("the events are not one to a line, as Spark writes them",
                      first == "{" ? "restore that with `jq -c .`" : "restore that with `jq -c '.[]'`");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "long_text.hpp"
 #include "sums.hpp"
@@ -41,7 +42,12 @@ TaskState state_after(EndReason reason) {
   return reason == EndReason::Killed || reason == EndReason::CommitDenied ? TaskState::Killed : TaskState::Failed;
 }
 
-bool task_precedes(const Task& a, const Task& b) { return std::tie(a.id, a.state) < std::tie(b.id, b.state); }
+void sort_tasks(Stage& stage) {
+  const auto precedes = [](const Task& a, const Task& b) { return a.id != b.id ? a.id < b.id : a.state < b.state; };
+  if (!std::is_sorted(stage.tasks.begin(), stage.tasks.end(), precedes)) {
+    std::sort(stage.tasks.begin(), stage.tasks.end(), precedes);
+  }
+}
 
 // The stages that an ended job listed.
 std::vector<StageId> stages_of_ended_jobs(const std::vector<Job>& jobs) {
@@ -107,6 +113,8 @@ void StageTable::add(const event::StageCompleted& completed) {
   } else {
     known.state = known.submitted || !known.tasks.empty() ? StageState::Complete : StageState::Skipped;
   }
+  // Now, while they are in the cache and other threads still decode.
+  sort_tasks(known);
   known.tasks.shrink_to_fit();
 }
 
@@ -172,11 +180,14 @@ void StageTable::add_unfinished_tasks(std::optional<Instant> last_seen) {
     return std::binary_search(owner->tasks.begin(), owner->tasks.end(), task,
                               [](const Task& a, const Task& b) { return a.id < b.id; });
   });
+  std::set<Stage*> owners;
   for (auto& [id, running] : running_) {
     auto& [owner, task] = running;
+    owners.insert(owner);
     task.duration = task_millis(owner->completed.value_or(last_seen.value_or(task.launch)) - task.launch);
     owner->tasks.push_back(task);
   }
+  for (Stage* owner : owners) sort_tasks(*owner);
 }
 
 // Numbered by first use, so that the order in which the parts were read leaves no trace.
@@ -197,16 +208,8 @@ void StageTable::keep_failures(App& app) const {
 }
 
 void StageTable::finish(App& app) {
-  const auto sort_tasks = [&] {
-    for (auto& [key, each] : stages_) {
-      if (!std::is_sorted(each.tasks.begin(), each.tasks.end(), task_precedes)) {
-        std::sort(each.tasks.begin(), each.tasks.end(), [](const Task& a, const Task& b) { return task_precedes(a, b); });
-      }
-    }
-  };
-  sort_tasks();
+  for (auto& [key, each] : stages_) sort_tasks(each);
   add_unfinished_tasks(app.last_seen);
-  if (!running_.empty()) sort_tasks();
 
   const std::vector<StageId> passed = stages_of_ended_jobs(app.jobs);
   app.stages.reserve(stages_.size());

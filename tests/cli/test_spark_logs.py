@@ -133,6 +133,7 @@ class OtherContent(SparkCase):
             (b'{"a":1}\n' * 5, "not a Spark event log"),
             (encode(events("join"), indent=2), "one to a line"),
             (json.dumps(events("join")).encode(), "one to a line"),
+            (JOIN.replace(b"\n", b"\r"), "carriage return"),
             (JOIN + log("retries-2.4"), "more than one run"),
             (JOIN[:20], "before its first event"),
             (JOIN + b'{"Event":"X","a":' + b"[" * 20_000 + b"]" * 20_000 + b"}\n", "10,000 levels"),

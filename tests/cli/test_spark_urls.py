@@ -28,6 +28,8 @@ class Cluster(SparkCase):
             call.reply(302, Location=f"{self.history}/history/{APP}/2")
         elif call.route.startswith(f"{PREFIX}/history/"):
             call.reply(body="<html>Spark Jobs</html>", Content_Type="text/html")
+        elif call.route == "/ws/v1/cluster/info":
+            reply({"clusterInfo": {"haState": "ACTIVE"}})
         elif call.route == f"/ws/v1/cluster/apps/{APP}":
             reply({"app": {"id": APP, "queue": "etl", "state": "FINISHED", "finalStatus": "FAILED", "applicationType": "SPARK"}})
         elif call.route.endswith("/apps/application_1712000000000_0008"):

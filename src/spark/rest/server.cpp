@@ -4,6 +4,7 @@
 #include "../log_finder.hpp"
 #include "endpoints.hpp"
 #include "jobdoc/spark/discover.hpp"
+#include "jobdoc/util/redact.hpp"
 #include "jobdoc/util/text.hpp"
 #include "replies.hpp"
 
@@ -46,7 +47,7 @@ std::vector<ListedAttempt> fetch_attempts(const std::string& id, std::string& se
     reply = http.get(io::join_url(server, path));
   }
   if (reply.status == 404 && (contains(reply.body, "no such app") || contains(reply.body, "unknown app"))) {
-    throw NotFound("the server at " + server + " does not know this application",
+    throw NotFound("the server at " + redact(server) + " does not know this application",
                    "check the id; a new run takes some seconds to be listed, which --wait allows for");
   }
   const json::Document document = reply.json();
