@@ -31,12 +31,13 @@ bool leads_to(const Observation& cause, const Observation& effect) {
   // A finding puts a name to what was observed.
   const bool names_it = effect.kind == ReasonKind::Finding && cause.kind != ReasonKind::Finding &&
                         effect.aspect != Aspect::None && effect.aspect == cause.aspect;
-  const bool drives =
-      cause.drives.contains(effect.aspect) && (cause.kind != effect.kind || cause.aspect != effect.aspect);
+  const bool drives = cause.drives.contains(effect.aspect) && agree(cause.pushes, effect.went) &&
+                      (cause.kind != effect.kind || cause.aspect != effect.aspect);
   return (names_it || drives) && in_same_stages(cause, effect) && is_enough_for(cause, effect);
 }
 
-// An effect goes to its nearest cause, which is the last observed; of several settings, to the first.
+// An effect goes to its nearest cause, which is the last observed. But a change in data, which could explain nearly
+// anything, yields to a setting, and of several settings the first wins.
 std::vector<Chain> link(const Observations& seen) {
   std::vector<Chain> chains;
   for (const Observation& effect : seen) {
@@ -45,7 +46,8 @@ std::vector<Chain> link(const Observations& seen) {
     for (Chain& chain : chains) {
       for (const Observation* cause : chain) {
         if (!leads_to(*cause, effect)) continue;
-        if (nearest == nullptr || (cause > nearest && cause->kind != ReasonKind::Setting)) {
+        const bool yields = cause->kind == ReasonKind::Setting || cause->aspect == Aspect::DataSize;
+        if (nearest == nullptr || (cause > nearest && !yields)) {
           nearest = cause;
           owner = &chain;
         }
@@ -63,11 +65,27 @@ Millis time_of(const Chain& chain) {
   for (const Observation* observation : chain) {
     sum += observation->outside;
     for (const auto& [stage, part] : observation->stages) {
-      if (abs(part) > abs(parts[stage])) parts[stage] = part;
+      const bool fits =
+          chain.front()->aspect != Aspect::DataSize || agree(chain.front()->went, direction_of(0ms, part));
+      if (fits && abs(part) > abs(parts[stage])) parts[stage] = part;
     }
   }
   for (const auto& [stage, part] : parts) sum += part;
   return sum;
+}
+
+bool has_finding(const Chain& chain) {
+  return std::any_of(chain.begin(), chain.end(),
+                     [](const Observation* link) { return link->kind == ReasonKind::Finding; });
+}
+
+// A change that someone made and that left a trace counts for more than noise, however little time it moved, and more
+// again if it brought or cured a finding. One that pulls against the run's change does not explain it.
+Millis weight_of(const Chain& chain, Millis change, Millis noise) {
+  const Millis time = time_of(chain);
+  const bool made = chain.front()->kind <= ReasonKind::Plan && (chain.size() > 1 || time != 0ms);
+  const bool against = (time > 0ms) != (change > 0ms) && abs(change) >= noise;
+  return abs(time) / (against ? 4 : 1) + (made ? 2 * noise : 0ms) + (has_finding(chain) ? (made ? 3 : 1) * noise : 0ms);
 }
 
 Reason reason_of(const Chain& chain) {
@@ -109,22 +127,15 @@ std::vector<Reason> explain(const Runs& runs, const Diff& diff) {
     observe(scene, seen);
   }
 
-  std::vector<Reason> reasons;
-  for (const Chain& chain : link(seen)) {
-    Reason reason = reason_of(chain);
-    const bool trifle = reason.kind == ReasonKind::Stages && abs(reason.time.value_or(0ms)) < scene.noise;
-    if (!trifle) reasons.push_back(std::move(reason));
-  }
-  // A change that someone made and that left a trace counts as more than noise, however little time it moved. One that
-  // pulls against the run's change does not explain it.
-  const auto weight = [&](const Reason& reason) {
-    const Millis time = reason.time.value_or(0ms);
-    const bool made = reason.kind <= ReasonKind::Plan && (!reason.effects.empty() || reason.time);
-    const bool against = (time > 0ms) != (after > before) && abs(after - before) >= scene.noise;
-    return abs(time) / (against ? 4 : 1) + (made ? 2 * scene.noise : 0ms);
-  };
-  std::stable_sort(reasons.begin(), reasons.end(),
-                   [&](const Reason& a, const Reason& b) { return weight(a) > weight(b); });
+  std::vector<Chain> chains = link(seen);
+  std::erase_if(chains, [&](const Chain& chain) {
+    return chain.front()->kind == ReasonKind::Stages && !has_finding(chain) && abs(time_of(chain)) < scene.noise;
+  });
+  std::stable_sort(chains.begin(), chains.end(), [&](const Chain& a, const Chain& b) {
+    return weight_of(a, after - before, scene.noise) > weight_of(b, after - before, scene.noise);
+  });
+  std::vector<Reason> reasons(chains.size());
+  std::transform(chains.begin(), chains.end(), reasons.begin(), reason_of);
   if (auto outcome = outcome_reason(runs, diff)) reasons.insert(reasons.begin(), std::move(*outcome));
   if (reasons.size() > kMostReasons) reasons.resize(kMostReasons);
   return reasons;

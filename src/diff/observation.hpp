@@ -35,6 +35,15 @@ enum class Aspect : std::uint8_t {
 };
 using Aspects = std::set<Aspect>;
 
+enum class Direction : std::int8_t { Down = -1, Either, Up };
+
+template <class T>
+Direction direction_of(T before, T after) {
+  return after == before ? Direction::Either : after > before ? Direction::Up : Direction::Down;
+}
+inline Direction opposite(Direction direction) { return static_cast<Direction>(-static_cast<int>(direction)); }
+inline bool agree(Direction a, Direction b) { return a == Direction::Either || a != opposite(b); }
+
 struct Observation {
   ReasonKind kind = ReasonKind::Stages;
   Aspect aspect = Aspect::None;
@@ -43,7 +52,9 @@ struct Observation {
   // Its stages, as indexes into Diff::stages, each with the part of its change that this explains. An observation
   // without stages is about the whole run.
   std::map<std::size_t, Millis> stages;
-  Millis outside{};  // What it adds to the time between stages.
+  Direction went = Direction::Either;
+  Direction pushes = Direction::Either;  // What it drives: more data never explains less spill.
+  Millis outside{};                      // What it adds to the time between stages.
 };
 using Observations = std::vector<Observation>;
 

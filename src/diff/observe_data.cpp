@@ -52,7 +52,7 @@ std::string table_that_moved(const Runs& runs, bool grew) {
   add(runs.after, grew ? 1 : -1);
   std::pair<double, std::string> most;
   for (const auto& [key, table] : tables) most = std::max(most, table);
-  return most.first > 0 ? (tables.size() > 1 ? ", mostly from " : " from ") + most.second : "";
+  return most.first > 0 ? (tables.size() > 1 ? ", mostly in " : " from ") + most.second : "";
 }
 
 // Rows are the better measure where both runs count them: bytes also change with the format and the columns read.
@@ -94,7 +94,7 @@ void observe_size(const Scene& scene, Observations& seen) {
     add_volume(after, stage.group.after->volume);
   }
   const double factor = growth(before, after);
-  if (factor == 1) return;
+  if (factor == 1 || !scene.diff.before.did_its_work() || !scene.diff.after.did_its_work()) return;
 
   Observation size{ReasonKind::Data,
                    DataSize,
@@ -114,6 +114,7 @@ void observe_size(const Scene& scene, Observations& seen) {
     if (!differs(own, 1.0, kDataFactor, 0.0) || (own > 1) != (factor > 1)) continue;
     size.stages[i] = explained_part(stages[i], scaled(stages[i].group.before->share, own - 1));
   }
+  size.went = size.pushes = direction_of(1.0, factor);
   seen.push_back(std::move(size));
 }
 

@@ -40,8 +40,13 @@ void observe_findings(const Scene& scene, Observations& seen) {
   for (const FindingChange& finding : scene.diff.findings) {
     if (finding.trend != Trend::New && finding.trend != Trend::Resolved) continue;
     const bool is_new = finding.trend == Trend::New;
-    Observation observation{ReasonKind::Finding, aspect_of_rule(finding.rule),
-                            fmt::format("{} is {} {}", finding.rule, is_new ? "new:" : "resolved; before,", finding.title)};
+    Observation observation{
+        ReasonKind::Finding, aspect_of_rule(finding.rule),
+        fmt::format("{} is {} {}", finding.rule, is_new ? "new:" : "resolved; before,", finding.title)};
+    // Too many tasks and too few, or too much memory and too little, are each a finding.
+    if (observation.aspect != Aspect::TaskCount && observation.aspect != Aspect::Memory) {
+      observation.went = is_new ? Direction::Up : Direction::Down;
+    }
     std::vector<std::int64_t> ids = finding.where.stages;
     if (finding.where.phase) ids = {static_cast<std::int64_t>(*finding.where.phase)};
     for (std::size_t i = 0; i < scene.diff.stages.size(); ++i) {

@@ -8,55 +8,84 @@
 namespace jobdoc::diff {
 namespace {
 
-// What a setting can change, by a part of its lower-case key. The first row that fits counts.
-Aspects aspects_set_by(std::string_view key) {
+enum class Reach : std::uint8_t { All, Readers, Shuffled };
+
+// What the settings whose lower-case key holds one of `parts` can change, in which stages, and which way raising one
+// pushes it.
+struct Lever {
+  std::vector<std::string_view> parts;
+  Aspects drives;
+  Reach reach = Reach::All;
+  Direction raised = Direction::Either;
+};
+
+// The first lever that fits a key counts, and the earlier of two has the first claim on an effect.
+const Lever& lever_of(std::string_view key) {
   using enum Aspect;
-  static const std::vector<std::pair<std::vector<std::string_view>, Aspects>> kLevers{
-      {{"broadcastjointhreshold", "prefersortmergejoin", "auto.convert.join", "cbo.", "mapjoin"}, {JoinMethod}},
-      {{"skewjoin"}, {SkewHandling, Skew}},
-      {{"adaptive.enabled"}, {JoinMethod, SkewHandling, TaskCount}},
-      {{"shuffle.partitions", "parallelism", "partitionsize", "coalescepartitions", "job.reduces", "reducer"},
-       {TaskCount, FilesWritten}},
-      {{"maxpartitionbytes", "opencostinbytes", "split.m", "job.maps"}, {TaskCount}},
+  using enum Direction;
+  static const std::vector<Lever> kLevers{
+      {{"broadcastjointhreshold", "prefersortmergejoin", "auto.convert.join", "cbo."}, {JoinMethod}},
+      {{"skewjoin", "skewindata", "partitioner"}, {SkewHandling, Skew}},
+      {{"shuffle.partitions", "default.parallelism", "job.reduces"}, {TaskCount, FilesWritten}, Reach::Shuffled, Up},
+      {{"adaptive.enabled"}, {JoinMethod, SkewHandling, TaskCount}, Reach::Shuffled},
+      {{"partitionsize", "coalescepartitions", "per.reducer"}, {TaskCount, FilesWritten}, Reach::Shuffled},
+      {{"maxpartitionbytes", "opencostinbytes", "split.m", "blocksize", "input.format", "inputformat"},
+       {TaskCount},
+       Reach::Readers},
       {{"maxrecordsperfile", "hive.merge"}, {FilesWritten}},
-      {{"io.sort.", "sort.spill", "buffer.percent"}, {Spill}},
+      {{"io.sort.", "sort.spill"}, {Spill}, Reach::Readers, Down},
       {{"driver.", "app.mapreduce.am."}, {}},
-      {{"memory", "javaoptions", "opts"}, {Gc, Spill, Memory, Retries}},
-      {{"executor.instances", "cores", "dynamicallocation", "task.cpus", "running.", "spark.master"}, {Cores}},
+      {{"memory", "javaoptions", "opts", "buffer.percent"}, {Gc, Spill, Memory, Retries}, Reach::All, Down},
+      {{"executor.instances", "cores", "dynamicallocation", "task.cpus", "slowstart"}, {Cores}},
       {{"speculat"}, {Skew}},
-      {{"compress", "serializer", "combine"}, {Shuffle, TaskSpeed}},
-      {{"queue", "priority", "slowstart", "ubertask"}, {Waiting, Cores}},
-      {{"timeout", "maxfailures", "maxattempts"}, {Retries}},
+      {{"queue", "priority", "ubertask"}, {Waiting, Cores}},
+      {{"timeout", "maxfailures", "maxattempts"}, {Retries}, Reach::All, Down},
+      {{"compress", "serializer", "combine.class"}, {Shuffle, TaskSpeed}},
+      {{".class"}, {TaskSpeed, Gc, Spill}},
+      {{""}, {}},
   };
   const std::string lower = to_lower(key);
-  for (const auto& [parts, aspects] : kLevers) {
-    if (std::any_of(parts.begin(), parts.end(), [&](std::string_view part) { return contains(lower, part); })) {
-      return aspects;
-    }
+  return *std::find_if(kLevers.begin(), kLevers.end(), [&](const Lever& lever) {
+    return std::any_of(lever.parts.begin(), lever.parts.end(),
+                       [&](std::string_view part) { return contains(lower, part); });
+  });
+}
+
+Reach reach_of(std::string_view key) {
+  return contains(key, ".map.") ? Reach::Readers : contains(key, ".reduce.") ? Reach::Shuffled : lever_of(key).reach;
+}
+
+Observation observe_lever(const Diff& diff, const std::vector<const SettingChange*>& changed) {
+  const SettingChange& first = *changed.front();
+  const Lever& lever = lever_of(first.key);
+  Observation observation{ReasonKind::Setting, Aspect::None, describe_setting(first), lever.drives};
+  if (changed.size() == 2) observation.text += ", and " + describe_setting(*changed[1]);
+  if (changed.size() > 2) observation.text += fmt::format(", and {} more settings changed", changed.size() - 1);
+
+  const auto before = parse_size(first.value.before.value_or(""));
+  const auto after = parse_size(first.value.after.value_or(""));
+  if (before && after && before != after) observation.pushes = after > before ? lever.raised : opposite(lever.raised);
+  const Reach reach = reach_of(first.key);
+  for (std::size_t i = 0; i < diff.stages.size() && reach != Reach::All; ++i) {
+    const auto within = [&](const std::optional<StageGroup>& group) {
+      return group && (reach == Reach::Readers ? group->volume.input : group->volume.shuffle_read) > Bytes();
+    };
+    if (within(diff.stages[i].group.before) || within(diff.stages[i].group.after)) observation.stages[i] = 0ms;
   }
-  return {};
+  return observation;
 }
 
 // Settings that pull the same lever are one change, led by one that both runs set.
 void observe_settings(const Diff& diff, Observations& seen) {
-  std::vector<SettingChange> settings = diff.settings;
-  const auto prominence = [](const SettingChange& setting) {
-    return std::pair(setting.value.known(), setting.key.ends_with("enabled") || contains(setting.key, "memory"));
+  const auto prominence = [](const SettingChange* setting) {
+    return std::pair(setting->value.known(), setting->key.ends_with("enabled") || contains(setting->key, "memory"));
   };
-  std::stable_sort(settings.begin(), settings.end(),
-                   [&](const SettingChange& a, const SettingChange& b) { return prominence(a) > prominence(b); });
-  std::vector<std::pair<Aspects, std::vector<const SettingChange*>>> levers;
-  for (const SettingChange& setting : settings) {
-    const Aspects drives = aspects_set_by(setting.key);
-    auto lever = std::find_if(levers.begin(), levers.end(), [&](const auto& entry) { return entry.first == drives; });
-    if (lever == levers.end()) lever = levers.insert(lever, {drives, {}});
-    lever->second.push_back(&setting);
-  }
-  for (const auto& [drives, changed] : levers) {
-    std::string text = describe_setting(*changed[0]);
-    if (changed.size() == 2) text += ", and " + describe_setting(*changed[1]);
-    if (changed.size() > 2) text += fmt::format(", and {} more settings changed", changed.size() - 1);
-    seen.push_back({ReasonKind::Setting, Aspect::None, text, drives});
+  std::map<std::pair<const Lever*, Reach>, std::vector<const SettingChange*>> levers;
+  for (const SettingChange& setting : diff.settings)
+    levers[{&lever_of(setting.key), reach_of(setting.key)}].push_back(&setting);
+  for (auto& [lever, changed] : levers) {
+    std::stable_sort(changed.begin(), changed.end(), [&](auto* a, auto* b) { return prominence(a) > prominence(b); });
+    seen.push_back(observe_lever(diff, changed));
   }
 }
 

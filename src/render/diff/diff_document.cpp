@@ -115,7 +115,7 @@ Table setting_changes_table(const diff::Diff& diff) {
 }
 
 Table finding_changes_table(const diff::Diff& diff) {
-  Table table{{{"Change"}, {"Rule"}, {"Severity"}, {"Finding", Align::Left, Overflow::Wrap}}};
+  Table table{{{"Change"}, {"Rule"}, {"Severity"}, {"Where"}, {"Finding", Align::Left, Overflow::Wrap}}};
   for (const diff::FindingChange& finding : diff.findings) {
     const Tone tone = finding.trend <= diff::Trend::Worse    ? Tone::Critical
                       : finding.trend <= diff::Trend::Better ? Tone::Good
@@ -124,9 +124,9 @@ Table finding_changes_table(const diff::Diff& diff) {
     if (finding.severity.known() && finding.severity.changed())
       severity = severity_text(finding.severity.before) + " → " + severity;
     Text title = finding.title;
-    if (const std::string where = format_where(finding.where); !where.empty()) title = where + ": " + finding.title;
     if (finding.silenced) title += muted(" (silenced: " + *finding.silenced + ")");
-    table.rows.push_back({Text(std::string(name_of(finding.trend)), tone), literal(finding.rule), severity, title});
+    table.rows.push_back({Text(std::string(name_of(finding.trend)), tone), literal(finding.rule), severity,
+                          format_where(finding.where), title});
   }
   return table;
 }

@@ -1,0 +1,150 @@
+"""The inputs, formats and gates of `jobdoc diff`."""
+import csv
+import gzip
+import io
+import json
+import unittest
+import xml.etree.ElementTree as ElementTree
+
+from support import runs
+from support.binary import jobdoc, report
+
+FAST, SLOW = "tiny-tasks.fixed", "tiny-tasks.fault"
+JOB = "job_1798873503453_0001"
+
+
+def saved(name, *options):
+    return runs.write(runs.report_of(name, *options))
+
+
+class Inputs(unittest.TestCase):
+    def test_a_log_and_its_saved_report_give_the_same_diff(self):
+        for name in ("spill.fault", f"{JOB}.jhist"):
+            log = runs.folder() / name
+            self.assertEqual(report("diff", log, log), report("diff", saved(name), saved(name)))
+
+    def test_a_report_as_people_save_it(self):
+        run = runs.report_of("spill.fault")
+        expected = report("diff", saved("spill.fixed"), runs.write(run))
+        pretty = json.dumps(run, indent=2, sort_keys=True).replace("\n", "\r\n")
+        for content in (pretty.encode(), pretty.encode("utf-8-sig"), pretty.encode("utf-16"), gzip.compress(pretty.encode())):
+            self.assertEqual(report("diff", saved("spill.fixed"), runs.write(content)), expected)
+
+    def test_standard_input_can_hold_a_log_a_history_file_or_a_report(self):
+        for name, engine in (("spill.fault", "spark"), (f"{JOB}.jhist", "mapreduce")):
+            for path in (runs.folder() / name, saved(name)):
+                result = report("diff", saved(name), "-", stdin=path.read_bytes())
+                self.assertEqual((result["engine"], result["after"]["id"]), (engine, result["before"]["id"]))
+
+    def test_an_id_finds_its_engine(self):
+        spark = runs.report_of("spill.fault")["id"]
+        (runs.folder() / "events").mkdir()
+        (runs.folder() / "events" / spark).write_bytes((runs.folder() / "spill.fault").read_bytes())
+        (runs.folder() / "done").mkdir()
+        (runs.folder() / "done" / f"{JOB}-1-etl-a-2-4-2-SUCCEEDED-etl-1.jhist").write_bytes((runs.folder() / f"{JOB}.jhist").read_bytes())
+        places = ("--spark-log-dir", runs.folder() / "events", "--mr-done-dir", runs.folder() / "done")
+        self.assertEqual(report("diff", spark, spark, *places)["engine"], "spark")
+        self.assertEqual(report("diff", JOB.replace("job", "application"), JOB, *places)["engine"], "mapreduce")
+
+    def test_bad_inputs_are_named_with_their_cause(self):
+        good = saved("spill.fault")
+        line = good.read_bytes() + b"\n"
+        for other, words in ((saved(f"{JOB}.jhist"), "cannot be compared"), (runs.write(line * 2), "more than one report"),
+                             (runs.write({"a": 1}), "not a jobdoc report"), (runs.write(line[:900]), "JSON"),
+                             (runs.write(runs.report_of("spill.fault") | {"schema": 2}), "upgrade"), ("absent.json", "absent.json")):
+            with self.subTest(words):
+                run = jobdoc("diff", good, other)
+                self.assertEqual((run.returncode, run.stdout), (3, ""))
+                self.assertIn(words, run.stderr)
+
+
+class Formats(unittest.TestCase):
+    def output(self, kind, text=""):
+        run = jobdoc("diff", saved(FAST), runs.write(runs.with_text(runs.report_of(SLOW), text)), "--format", kind)
+        self.assertEqual(run.returncode, 0, run.stderr)
+        return run.stdout
+
+    def test_each_names_the_change_and_the_new_finding(self):
+        for kind in ("table", "json", "markdown", "html", "junit", "csv"):
+            for words in ("went from 3 to 2000", "spark.tiny-tasks"):
+                self.assertIn(words, self.output(kind), kind)
+
+    def test_csv_stages_add_up_to_the_change(self):
+        rows = list(csv.DictReader(io.StringIO(self.output("csv"))))
+        total = next(int(row["change"]) for row in rows if row["name"] == "duration_ms")
+        self.assertEqual(sum(int(row["change"]) for row in rows if row["section"] == "stage_ms"), total)
+
+    def test_junit_fails_a_new_finding_and_a_tripped_gate(self):
+        def failed(*arguments):
+            cases = ElementTree.fromstring(jobdoc("diff", *arguments, "--format", "junit").stdout).iter("testcase")
+            return [case.get("name").split()[0] for case in cases if case.find("failure") is not None]
+
+        self.assertEqual(failed(saved(FAST), saved(SLOW), "--max-regression", "10%"), ["--max-regression", "spark.tiny-tasks"])
+        self.assertEqual(failed(saved(SLOW), saved(FAST), "--max-regression", "10%"), [])
+
+    def test_users_text_stays_text(self):
+        self.assertNotIn("\x1b", self.output("table", "\x1b[2J"))
+        self.assertNotRegex(self.output("markdown", "<img src=x>").replace("`", "\0"), r"(?m)^[^\0]*(?<!\\)<img")
+        self.assertIn(runs.HOSTILE, ElementTree.fromstring(self.output("junit", runs.HOSTILE)).find("testsuite").get("name"))
+        formula = runs.write(runs.report_of(SLOW) | {"name": "=1+1"})
+        cells = [cell for row in csv.reader(io.StringIO(jobdoc("diff", formula, formula, "--format", "csv").stdout)) for cell in row]
+        self.assertIn("'=1+1", cells)
+
+
+class Gates(unittest.TestCase):
+    def status(self, before, after, *options):
+        inputs = [runs.write(run) if isinstance(run, dict) else saved(run) for run in (before, after)]
+        self.last = jobdoc("diff", *inputs, *options)
+        return self.last.returncode
+
+    def test_none_by_default(self):
+        self.assertEqual(self.status(FAST, SLOW), 0)
+
+    def test_a_limit_trips_just_past_its_edge_and_says_by_how_much(self):
+        def lasting(ms):
+            return runs.report_of(FAST) | {"duration_ms": ms}
+
+        for limit in ("20%", "20s"):
+            self.assertEqual(self.status(lasting(100_000), lasting(120_000), "--max-regression", limit), 0)
+            self.assertEqual(self.status(lasting(100_000), lasting(125_000), "--max-regression", limit), 1)
+            self.assertRegex(self.last.stderr, r"--max-regression: run time went from 1m 40s to 2m 05s .* 5.0s over")
+
+    def test_resource_limits(self):
+        fast, slow = (runs.report_of(name, "--core-price", "1") for name in (FAST, SLOW))
+        for flag in ("--max-core-regression", "--max-memory-regression", "--max-cost-regression"):
+            self.assertEqual(self.status(fast, slow, flag, "50%"), 1, flag)
+            self.assertEqual(self.status(slow, fast, flag, "0%"), 0, flag)
+        self.assertEqual(self.status(FAST, FAST, "--max-cost-regression", "5%"), 3)
+
+    def test_only_new_or_worse_findings_count(self):
+        self.assertEqual(self.status(FAST, SLOW, "--fail-on-new", "low"), 1)
+        self.assertIn("spark.tiny-tasks is new", self.last.stderr)
+        self.assertEqual(self.status(SLOW, SLOW, "--fail-on-new", "low"), 0)
+        self.assertEqual(self.status(SLOW, SLOW, "--fail-on", "low"), 1)
+        milder, silenced = runs.report_of(SLOW), runs.report_of(SLOW)
+        milder["findings"][0]["severity"] = "low"
+        self.assertEqual(self.status(milder, SLOW, "--fail-on-new", "moderate"), 1)
+        for finding in silenced["findings"]:
+            finding["silenced"] = "known"
+        self.assertEqual(self.status(FAST, silenced, "--fail-on-new", "low"), 0)
+        self.assertIn("silenced: known", " ".join(self.last.stdout.split()))
+
+    def test_a_silence_in_the_config_applies_to_a_saved_report(self):
+        config = runs.write(b'[[silence]]\nrule = "spark.tiny-tasks"\njob = "etl-*"\nreason = "known"\n')
+        self.assertEqual(self.status(FAST, SLOW, "--fail-on-new", "moderate", "--config", config), 0, self.last.stderr)
+
+    def test_a_run_that_stopped_early_is_not_a_fast_run(self):
+        self.assertEqual(self.status(SLOW, runs.report_of(FAST) | {"outcome": "failed"}, "--max-regression", "10%"), 1)
+        cut = runs.report_of(FAST) | {"outcome": "incomplete", "jobs_finished": False, "duration_ms": None}
+        self.assertEqual(self.status(SLOW, cut, "--max-regression", "10%"), 3)
+        self.assertEqual(self.status(SLOW, cut, "--fail-on-new", "low"), 3)
+
+    def test_limits_come_from_the_config_and_a_flag_wins(self):
+        config = runs.write(b'[diff]\nmax_regression = "1s"\n')
+        self.assertEqual(self.status(FAST, SLOW, "--config", config), 1)
+        self.assertEqual(self.status(FAST, SLOW, "--config", config, "--max-regression", "900%"), 0)
+
+    def test_a_bad_limit_is_bad_usage(self):
+        for options in (("--max-regression", "20"), ("--max-core-regression", "5m"), ("--fail-on-new", "bad"),
+                        ("--config", runs.write(b'[diff]\nmax_regresion = "1%"\n'))):
+            self.assertEqual(self.status(FAST, SLOW, *options), 2, options)
