@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "jobdoc/config/text_file.hpp"
+#include "jobdoc/diagnose/conclude.hpp"
 #include "jobdoc/diagnose/diagnose.hpp"
 #include "jobdoc/io/codec.hpp"
 #include "jobdoc/mapreduce/ids.hpp"
@@ -41,12 +42,13 @@ Report diagnose_as(Engine engine, const std::string& input, const Settings& sett
   return (engine == Engine::Spark ? diagnose_spark : diagnose_mapreduce)(input, settings, storage);
 }
 
-Report read_saved_report(io::Stream& stream) {
+Report read_saved_report(io::Stream& stream, const Settings& settings) {
   const std::string text = saved_text(io::read_all(stream)).value_or("");
   if (contains(text, "}\n{") || contains(text, "}\r\n{")) {
     throw InputError("the file holds more than one report", "pick one, as in <(sed -n 1p FILE)");
   }
   Report report = report_from_json(json::Document(text).root());
+  refresh_saved(report, settings);
   make_publishable(report);
   return report;
 }
@@ -54,7 +56,7 @@ Report read_saved_report(io::Stream& stream) {
 Report diagnose_file(const std::string& location, const Settings& settings, io::Storage& storage) {
   io::StreamPtr stream = io::decompress(storage.open(location));
   const std::string head = saved_text(io::peek(stream, kSniffedBytes)).value_or("");
-  if (trim(head).starts_with('{') && !contains(head, "\"Event\"")) return read_saved_report(*stream);
+  if (trim(head).starts_with('{') && !contains(head, "\"Event\"")) return read_saved_report(*stream, settings);
   const bool history = contains(std::string_view(head).substr(0, 16), "Avro-") || mr::is_history_file(location);
   return diagnose_as(history ? Engine::MapReduce : Engine::Spark, location, settings, storage);
 }

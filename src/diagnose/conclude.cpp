@@ -133,4 +133,12 @@ void conclude(Report& report, std::vector<Verdict> verdicts, const Settings& set
   }
 }
 
+void refresh_saved(Report& report, const Settings& settings) {
+  for (Finding& finding : report.findings) silence(finding, report, settings.silences);
+  if (const auto cost = settings.prices.of(report.resources.vcores, report.resources.used)) {
+    report.resources.cost = cost;
+    report.resources.currency = settings.prices.currency;
+  }
+}
+
 }  // namespace jobdoc

@@ -54,7 +54,8 @@ std::vector<FindingChange> compare_findings(const Runs& runs, const Diff& diff) 
     const Check* later_check = check_behind(finding, runs.after);
     const Change<Severity> severity{
         match.before ? before[*match.before].severity : severity_as_symptom(check_behind(finding, runs.before)),
-        match.after ? finding.severity : severity_as_symptom(later_check)};
+        // What is now only a symptom counts under its cause, and so is never worse.
+        match.after ? finding.severity : std::min(severity_as_symptom(later_check), std::optional(finding.severity))};
     changes.push_back({finding.rule, trend_of(severity, later_check, diff.after), severity, finding.title,
                        finding.where, finding.silenced});
   }

@@ -86,7 +86,7 @@ class Pages(unittest.TestCase):
 
     def test_a_mapreduce_page_has_its_phases_and_tasks(self):
         self.show(self.pages["mapreduce"])
-        self.assertEqual(sorted(text.split(" · ")[0] for text in self.each("#run1-timeline .inside")), ["Map phase", "Reduce phase"])
+        self.assertEqual(sorted(text.lower().split()[0] for text in self.each("#run1-timeline .inside")), ["map", "reduce"])
         self.assertEqual(len(self.each("#run1-stage-1 rect")), 14)
 
     def test_a_diff_marks_the_operator_that_changed(self):

@@ -17,4 +17,7 @@ void run_rule(const rules::RuleInfo& rule, const Settings& settings, std::vector
 // resources: folds symptoms under their causes, bounds the savings, ranks, and silences.
 void conclude(Report& report, std::vector<rules::Verdict> verdicts, const Settings& settings);
 
+// Gives a saved report today's silences, and today's prices if there are any.
+void refresh_saved(Report& report, const Settings& settings);
+
 }  // namespace jobdoc

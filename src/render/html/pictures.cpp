@@ -43,9 +43,11 @@ double largest(const std::vector<double>& values) {
 Interval stage_interval(const Report& report, const StageSummary& stage) {
   const Severity severity = stage_severity(report, stage);
   const std::string title = stage_title(report, stage);
-  const bool roomy = report.engine == Engine::MapReduce || stage.wall * 6 > run_length(report);
+  const bool roomy = stage.wall * 5 > run_length(report);
+  const std::string brief = report.engine == Engine::Spark ? std::to_string(stage.id) : stage.name;
   return {as_double(stage.offset), as_double(stage.offset + stage.wall),
-          roomy ? title + " · " + format_duration(stage.wall) : std::to_string(stage.id),
+          roomy ? title + " · " + format_duration(stage.wall) : brief,
+
           fmt::format("{}: {}\n{} in {}", title, stage.description(), counted(stage.volume.tasks, "task"),
                       format_duration(stage.wall)),
           stage.failed                 ? Hue::Red
