@@ -10,6 +10,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 option(BUILD_TESTING "Build the tests" ON)
+option(JOBDOC_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
 option(JOBDOC_WERROR "Treat compiler warnings as errors" OFF)
 option(JOBDOC_SANITIZE "Build with ASan and UBSan" OFF)
 
@@ -34,6 +35,10 @@ include(cmake/packaging.cmake)
 
 add_executable(jobdoc_decode EXCLUDE_FROM_ALL bench/decode.cpp)
 target_link_libraries(jobdoc_decode PRIVATE jobdoc_core)
+
+if(JOBDOC_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,0 +1,9 @@
+// A .jhist in either encoding, through the whole diagnosis.
+#include "jobdoc/diagnose/mapreduce.hpp"
+#include "jobdoc/mapreduce/load.hpp"
+#include "saved_report.hpp"
+
+void fuzz(const std::string& input) {
+  using namespace jobdoc;
+  require_saves(diagnose_job(mr::read_history(io::memory_stream(input)), Settings()));
+}

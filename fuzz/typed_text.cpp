@@ -1,0 +1,24 @@
+// Sizes, durations, times, ids and pasted URLs.
+#include "fuzz.hpp"
+#include "jobdoc/mapreduce/ids.hpp"
+#include "jobdoc/mapreduce/listing.hpp"
+#include "jobdoc/util/time.hpp"
+#include "jobdoc/util/units.hpp"
+#include "spark/target.hpp"
+
+void fuzz(const std::string& input) {
+  using namespace jobdoc;
+  if (const auto size = parse_size(input, 1_MiB)) require(*size >= Bytes(0) && !format_size(*size).empty(), "a size is not negative");
+  if (const auto time = parse_duration(input, 1s)) require(*time >= 0ms && !format_duration(*time).empty(), "a duration is not negative");
+  if (const auto instant = parse_utc(input)) format_utc(*instant);
+  if (const auto job = mr::parse_job_id(input)) require(mr::parse_job_id(job->text()) == job, "a job id reads back");
+  if (const auto app = spark::parse_app_id(input)) {
+    const auto again = spark::parse_app_id(app->id);
+    require(again && again->id == app->id, "an application id reads back");
+  }
+  mr::find_job_id(input);
+  mr::parse_task_id(input);
+  mr::describe_history_file(input);
+  spark::parse_ui_url("http://" + input);
+  spark::names_mapreduce_job(input);
+}
