@@ -60,11 +60,28 @@ class Layers {
     }
     Toml node = file_;
     for (const std::string_view part : split(setting.key, '.')) node = node[part];
-    if (node) layers.push_back({in_file(setting, node), node.place()});
+    if (node && setting.secret && replaces_a_server_of_the_file()) {
+      layers.push_back({{}, node.place() + ", unused: it is for that file's server"});
+    } else if (node) {
+      layers.push_back({in_file(setting, node), node.place()});
+    }
     return layers;
   }
 
  private:
+  bool replaces_a_server_of_the_file() const {
+    const auto host_and_port = [](std::string_view url) {
+      return to_lower(between(trim(url), contains(url, "://") ? "://" : "", "/").value_or(""));
+    };
+    for (const Setting& setting : setting_table()) {
+      if (!setting.key.ends_with(".server") || !file_[split(setting.key, '.')[0]]["server"]) continue;
+      const std::vector<Sourced> layers = given(setting);
+      const std::string used = host_and_port(layers.front().values.back());
+      if (!used.empty() && used != host_and_port(layers.back().values.back())) return true;
+    }
+    return false;
+  }
+
   std::vector<std::string> in_file(const Setting& setting, const Toml& node) const {
     if (node.is_table() || (node.is_list() && setting.separator == '\0')) node.fail("expected one value");
     std::vector<std::string> values;

@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <fmt/core.h>
 
+#include <clocale>
 #include <exception>
 #include <new>
 #include <optional>
@@ -17,6 +18,19 @@ namespace jobdoc::io {
 namespace {
 
 enum class Container : std::uint8_t { Zip, Tar, Compressed };
+
+// libarchive converts names to the thread's locale, and drops those that the "C" locale cannot hold.
+class Utf8Locale {
+ public:
+  Utf8Locale() {
+    static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    previous_ = ::uselocale(utf8);
+  }
+  ~Utf8Locale() { ::uselocale(previous_); }
+
+ private:
+  locale_t previous_;
+};
 
 // libarchive over a Stream. Reading gives the content of the current member.
 class ArchiveReader : public Stream {
@@ -36,6 +50,7 @@ class ArchiveReader : public Stream {
 
   // Moves to the next regular file, and gives its path.
   std::optional<std::string> next_file() {
+    const Utf8Locale locale;
     for (archive_entry* entry = nullptr;;) {
       const int result = archive_read_next_header(handle_.get(), &entry);
       if (result == ARCHIVE_EOF) break;
@@ -43,7 +58,6 @@ class ArchiveReader : public Stream {
       if (archive_entry_is_encrypted(entry) != 0) throw InputError("the zip is encrypted", "unpack it first");
       if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr) continue;
       const char* path = archive_entry_pathname(entry);
-      if (path == nullptr) path = archive_entry_pathname_utf8(entry);
       return path != nullptr ? path : "";
     }
     // libarchive accepts a tar that stops between two members, and leaves unread a checksum that follows the end mark.

@@ -45,7 +45,7 @@ class FileStream : public Stream {
 Entry local_entry(std::string location, std::string name, const struct stat& status) {
   const bool is_folder = S_ISDIR(status.st_mode);
   return {std::move(location), std::move(name), is_folder, Bytes(is_folder ? 0 : status.st_size),
-          Instant(std::chrono::seconds(status.st_mtime))};
+          Instant(std::chrono::seconds(status.st_mtim.tv_sec) + Millis(status.st_mtim.tv_nsec / 1'000'000))};
 }
 
 }  // namespace
@@ -79,7 +79,9 @@ std::vector<Entry> LocalFiles::list(const Location& folder) {
     const std::string_view name = item->d_name;
     if (name == "." || name == "..") continue;
     struct stat status {};
-    if (::fstatat(::dirfd(handle.get()), item->d_name, &status, 0) == 0) {
+    const auto look_up = [&](int flags) { return ::fstatat(::dirfd(handle.get()), item->d_name, &status, flags) == 0; };
+    // A link into a forbidden folder fails when it is opened, not with the whole listing.
+    if (look_up(0) || (errno == EACCES && look_up(AT_SYMLINK_NOFOLLOW))) {
       entries.push_back(local_entry(folder.child(name), std::string(name), status));
     } else if (!is_missing(errno) && errno != ELOOP) {  // A dead link, or a file that has just gone, is no error.
       fail_on_file(folder.child(name));

@@ -92,24 +92,25 @@ StreamPtr S3::open(const Location& file) {
   return std::move(answer.body);
 }
 
-std::optional<Entry> S3::stat_object(const Location& location) {
-  if (location.path.ends_with('/')) return std::nullopt;
-  const Reply reply = ask(location, Wanted::Headers).reply;
-  // These refusals come with no reason. The listing that follows gives one.
-  if (reply.status == 400 || reply.status == 403 || reply.status == 404) return std::nullopt;
-  check(reply, location);
-  const std::time_t modified = curl_getdate(reply.header("Last-Modified").c_str(), nullptr);
-  return Entry{location.text(), location.name(), false,
-               Bytes(parse_integer(reply.header("Content-Length")).value_or(0)),
+std::optional<Entry> S3::object_entry(const Reply& head, const Location& location) {
+  if (head.status == 404) return std::nullopt;
+  check(head, location);
+  const std::time_t modified = curl_getdate(head.header("Last-Modified").c_str(), nullptr);
+  return Entry{location.text(), location.name(), false, Bytes(parse_integer(head.header("Content-Length")).value_or(0)),
                Instant(std::chrono::seconds(std::max<std::time_t>(modified, 0)))};
 }
 
+Reply S3::head_of(const Location& location) {
+  return location.path.ends_with('/') ? Reply{.status = 404} : ask(location, Wanted::Headers).reply;
+}
+
 std::optional<Entry> S3::stat(const Location& location) {
-  std::optional<Entry> object = stat_object(location);
-  if (object && object->size > Bytes(0)) return object;
-  // An empty object can be the marker of a folder.
-  if (list_keys(location, Depth::FirstKey, [](const Entry&) {})) return Entry{location.text(), location.name(), true};
-  return object;
+  const Reply head = head_of(location);
+  // An empty object can be the marker of a folder. A refused HEAD gives no reason, but a refused listing does.
+  const bool may_be_folder = head.ok() ? head.header("Content-Length") == "0" : head.status / 100 == 4;
+  if (may_be_folder && list_keys(location, Depth::FirstKey, [](const Entry&) {}))
+    return Entry{location.text(), location.name(), true};
+  return object_entry(head, location);
 }
 
 bool S3::list_keys(const Location& folder, Depth depth, const std::function<void(Entry)>& visit) {
@@ -147,7 +148,7 @@ bool S3::list_keys(const Location& folder, Depth depth, const std::function<void
 
 void S3::list_or_throw(const Location& folder, Depth depth, const std::function<void(Entry)>& visit) {
   if (list_keys(folder, depth, visit)) return;
-  std::optional<Entry> file = stat_object(folder);
+  std::optional<Entry> file = object_entry(head_of(folder), folder);
   if (!file) throw NotFound("there is no file or folder " + folder.text());
   visit(std::move(*file));
 }

@@ -24,7 +24,8 @@ class S3 : public Backend {
   AwsProfile profile_for(const Location& location);
   Download ask(const Location& location, Wanted wanted, const std::string& query = "");
   void check(const Reply& reply, const Location& location);
-  std::optional<Entry> stat_object(const Location& location);
+  Reply head_of(const Location& location);
+  std::optional<Entry> object_entry(const Reply& head, const Location& location);
   // False if no key lies below the folder, not even its own marker.
   bool list_keys(const Location& folder, Depth depth, const std::function<void(Entry)>& visit);
   void list_or_throw(const Location& folder, Depth depth, const std::function<void(Entry)>& visit);

@@ -157,6 +157,14 @@ class Credentials(HttpCase):
         self.assert_refused(run, "HTTP 401", "another server")
         self.assertEqual(pasted.seen("Authorization") + pasted.seen("X-Api"), [None, None])
 
+    def test_those_of_a_config_file_stay_with_its_server(self):
+        named, other = (self.server(lambda call: call.reply(404)) for _ in range(2))
+        config = Path(self.enterContext(tempfile.TemporaryDirectory())) / "config.toml"
+        config.write_text(f'[spark]\nserver = "{named.url}"\n[http]\ntoken = "s3cr3t"\n')
+        for url in (f"{named.url}/prefix", other.url):
+            self.by_id(url, "--config", config)
+        self.assertEqual((set(named.seen("Authorization")), set(other.seen("Authorization"))), ({"Bearer s3cr3t"}, {None}))
+
     def test_another_configured_server_gets_them_only_if_it_asks(self):
         history = self.server(serve_log)
         for status, sent in ((404, [None]), (401, [None, "Bearer s3cr3t-token"])):

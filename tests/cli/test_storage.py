@@ -1,7 +1,10 @@
-"""What newer HDFS releases, HttpFS and AWS do that the real servers of the other suite do not."""
+"""Archives, and what newer HDFS releases, HttpFS and AWS do that the real servers of the other suite do not."""
+import io
 import json
+import tarfile
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -30,6 +33,19 @@ def http_fs(files):
             "partialListing": {"FileStatuses": {"FileStatus": rest[:2]}}, "remainingEntries": len(rest[2:])}}))
 
     return answer
+
+
+class Archives(Outcomes, unittest.TestCase):
+    def test_a_folder_whose_name_is_not_ascii(self):
+        zipped, tarred = io.BytesIO(), io.BytesIO()
+        with zipfile.ZipFile(zipped, "w") as zip_file, tarfile.open(fileobj=tarred, mode="w:gz") as tar:
+            for path, data in reversed(rolled_parts(3).items()):
+                zip_file.writestr(f"données 日志/{path}", data)
+                member = tarfile.TarInfo(f"données 日志/{path}")
+                member.size = len(data)
+                tar.addfile(member, io.BytesIO(data))
+        for packed in (zipped, tarred):
+            self.assert_whole(jobdoc("spark", "-", "--json", stdin=packed.getvalue(), env={"LANG": "C"}))
 
 
 class WebHdfs(Outcomes, unittest.TestCase):
@@ -74,6 +90,13 @@ class S3(Outcomes, unittest.TestCase):
                 "AWS_ENDPOINT_URL_S3": server.url, "AWS_ACCESS_KEY_ID": "a", "AWS_SECRET_ACCESS_KEY": "b", "AWS_SESSION_TOKEN": "c"}))
             self.assertEqual(server.seen("x-amz-security-token"), ["c"] * 3)
             self.assertIn("x-amz-security-token", server.seen("Authorization")[-1])
+
+    def test_an_object_that_may_not_be_read_is_not_called_missing(self):
+        def answer(call):
+            call.reply(200, "<ListBucketResult/>") if "list-type" in call.query else call.reply(403)
+
+        with MockServer(answer) as server:
+            self.assert_refused(jobdoc("spark", "s3://logs/app", "--s3-endpoint", server.url), "HTTP 403")
 
     def test_an_unknown_profile_is_named(self):
         with MockServer(lambda call: call.reply(403)) as server, tempfile.TemporaryDirectory() as home:

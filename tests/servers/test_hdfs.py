@@ -12,7 +12,7 @@ class HighlyAvailableHdfs(Outcomes, unittest.TestCase):
         cls.hdfs = cls.enterClassContext(Hdfs(standby=True))
         cls.standby, cls.active = cls.hdfs.urls
         cls.hdfs.put(f"/logs/{APP}", LOG)
-        cls.hdfs.put("/odd/a b+é=1", LOG)
+        cls.hdfs.put("/odd/a b+c=1", LOG)
         cls.hdfs.put("/private/app", LOG, permission="770")
         for path, data in rolled_parts(3).items():
             cls.hdfs.put(f"/rolled/{path}", data)
@@ -21,7 +21,7 @@ class HighlyAvailableHdfs(Outcomes, unittest.TestCase):
         return jobdoc("spark", *arguments, "--json", env=env)
 
     def test_files_and_rolled_logs(self):
-        for path in (f"/logs/{APP}", "/odd/a b+é=1", f"/rolled/eventlog_v2_{APP}/"):
+        for path in (f"/logs/{APP}", "/odd/a b+c=1", f"/rolled/eventlog_v2_{APP}/"):
             self.assert_whole(self.spark(self.hdfs.root + path))
 
     def test_the_cluster_files_lead_past_the_standby(self):

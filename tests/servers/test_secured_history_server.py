@@ -1,5 +1,6 @@
 """Spark's History Server behind a gateway, and with Hadoop's Kerberos filter."""
 import tempfile
+import time
 import unittest
 from pathlib import Path
 from urllib.parse import quote
@@ -77,11 +78,21 @@ class WithKerberos(Outcomes, unittest.TestCase):
         cls.kdc = cls.enterClassContext(Kdc())
         parameters = {"type": "kerberos", "kerberos.principal": Kdc.SERVICE, "kerberos.keytab": cls.kdc.keytab,
                       "kerberos.name.rules": "DEFAULT"}
-        conf = {"spark.ui.filters": cls.FILTER, "java.security.krb5.conf": cls.kdc.config}
+        conf = {"spark.ui.filters": cls.FILTER, "java.security.krb5.conf": cls.kdc.config, "file.encoding": "UTF-8"}
         conf |= {f"spark.{cls.FILTER}.param.{name}": value for name, value in parameters.items()}
-        cls.url = cls.enterClassContext(history_server(log_folder(cls), attempts=0, conf=conf)).replace("127.0.0.1", "localhost")
+        # Later releases ship a shaded Hadoop, whose filter Spark cannot load.
+        server = history_server(log_folder(cls), attempts=0, release="spark24", conf=conf)
+        cls.url = cls.enterClassContext(server).replace("127.0.0.1", "localhost")
         # The launcher has no ticket, so it cannot see when the server is ready.
-        cls.kdc.wait_until(lambda: cls.spark().returncode == 0)
+        cls.kdc.wait_until(cls.answers, seconds=90)
+
+    @classmethod
+    def answers(cls):
+        run = cls.spark()
+        if run.returncode != 0:
+            time.sleep(0.5)
+            raise OSError(run.stderr)
+        return True
 
     @classmethod
     def spark(cls, *arguments, **env):

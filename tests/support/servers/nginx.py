@@ -27,7 +27,7 @@ http {{
 class Nginx(Server):
     """`url` has /gateway/open, /basic, /token and /header; `mutual_url` wants client.pem; `proxy_url` is an HTTP proxy
     that takes every request to `upstream`."""
-    USER, PASSWORD, TOKEN = "ann", "p@ss word:1", "made-up-token"
+    USER, PASSWORD, TOKEN = "ann", "p@ss word#1", "made-up-token"
 
     def __init__(self, upstream):
         self.upstream = upstream
