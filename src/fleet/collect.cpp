@@ -37,28 +37,50 @@ void on_threads(std::size_t count, const Work& work) {
 // Such a file is a damaged log, and not a stray one to pass over in silence.
 bool is_named_as_log(std::string_view name) {
   const std::vector<std::string_view> parts = split(name, '.');
-  const auto is_ending = [](std::string_view part) { return contains(" inprogress zstd zst lz4 lzf snappy gz ", fmt::format(" {} ", part)); };
-  const auto opens = [&](std::string_view kind) { return name.starts_with(kind) && parse_integer(name.substr(kind.size(), 8)); };
+  const auto is_ending = [](std::string_view part) {
+    return contains(" inprogress zstd zst lz4 lzf snappy gz ", fmt::format(" {} ", part));
+  };
+  const auto opens = [&](std::string_view kind) {
+    return name.starts_with(kind) && parse_integer(name.substr(kind.size(), 8));
+  };
   const bool kubernetes = name.starts_with("spark-") && parts[0].size() == 38;
-  return (opens("application_") || opens("app-") || opens("local-") || kubernetes) && std::all_of(parts.begin() + 1, parts.end(), is_ending);
+  return (opens("application_") || opens("app-") || opens("local-") || kubernetes) &&
+         std::all_of(parts.begin() + 1, parts.end(), is_ending);
+}
+
+std::string head_of(io::StreamPtr& stream) {
+  try {
+    return io::peek(stream, kHeadBytes);
+  } catch (const io::Damaged&) {
+    return {};
+  }
 }
 
 class Reader {
  public:
-  Reader(const std::vector<Input>& inputs, const Scope& scope, Settings settings, const std::string& cache, io::Storage& storage)
-      : inputs_(inputs), scope_(scope), threads_(settings.threads), settings_(std::move(settings)), storage_(storage), cache_(cache, settings_, storage) {
+  Reader(const std::vector<Input>& inputs, const Scope& scope, Settings settings, const std::string& cache,
+         io::Storage& storage)
+      : inputs_(inputs),
+        scope_(scope),
+        threads_(settings.threads),
+        settings_(std::move(settings)),
+        storage_(storage),
+        cache_(cache, settings_, storage) {
     // The ResourceManager is asked once, for all runs.
     settings_.resource_managers.clear();
-    settings_.threads = static_cast<unsigned>(std::max<std::size_t>(1, threads_ / std::max<std::size_t>(1, inputs.size())));
+    settings_.threads =
+        static_cast<unsigned>(std::max<std::size_t>(1, threads_ / std::max<std::size_t>(1, inputs.size())));
   }
 
   void read_all() {
     std::atomic<std::size_t> next = 0;
     progress().items_total += std::ssize(inputs_);
     on_threads(std::min(threads_, inputs_.size()), [&] {
-      for (std::size_t index = 0; (index = next++) < inputs_.size(); ++progress().items_done) attempt(index, 0, [&] { read(index); });
+      for (std::size_t index = 0; (index = next++) < inputs_.size(); ++progress().items_done)
+        attempt(index, 0, [&] { read(index); });
     });
-    for (const std::size_t index : shared_files_) attempt(index, 0, [&] { read_reports(index, open(index), threads_); });
+    for (const std::size_t index : shared_files_)
+      attempt(index, 0, [&] { read_reports(index, open(index), threads_); });
   }
 
   std::deque<Sighting> sightings;
@@ -88,18 +110,21 @@ class Reader {
   void read(std::size_t index) {
     const Input& input = inputs_[index];
     const std::string key = input.server + " " + input.label();
-    if (const auto cached = input.stamp.empty() ? std::nullopt : cache_.find(key, input.stamp)) return add(*cached, index, 0);
+    if (const auto cached = input.stamp.empty() ? std::nullopt : cache_.find(key, input.stamp))
+      return add(*cached, index, 0);
     const std::optional<Report> report = input.server.empty() ? read_file(index) : fetch(input);
     if (!report) return;
     add(*report, index, 0);
-    if (!input.stamp.empty() && !cache_.store(key, input.stamp, *report)) throw InputError("it was read, but its report could not be written to the cache");
+    if (!input.stamp.empty() && !cache_.store(key, input.stamp, *report))
+      throw InputError("it was read, but its report could not be written to the cache");
   }
 
   Report fetch(const Input& input) {
     Settings settings = settings_;
     settings.attempt = input.attempt;
     (input.place == Place::SparkServer ? settings.spark_server : settings.mr_server) = input.server;
-    return (input.place == Place::SparkServer ? diagnose_spark : diagnose_mapreduce)(input.entry.location, settings, storage_);
+    return (input.place == Place::SparkServer ? diagnose_spark : diagnose_mapreduce)(input.entry.location, settings,
+                                                                                     storage_);
   }
 
   // The report of a log. Saved reports are added as they are read, and other files give nothing.
@@ -114,29 +139,36 @@ class Reader {
       return std::nullopt;
     }
     if (entry.size == Bytes() && !entry.is_folder && !is_named_as_log(entry.name)) return std::nullopt;
-    const bool named_as_json = !entry.is_folder && contains(entry.name, "json");
+    if (entry.is_folder) return spark_report(spark::load_entry(entry, settings_, storage_), settings_);
+    const bool named_as_json = contains(entry.name, "json");
     if (named_as_json && read_if_reports(index)) return std::nullopt;
     try {
       return spark_report(spark::load_entry(entry, settings_, storage_), settings_);
     } catch (const spark::NotALog&) {
-      if (entry.is_folder) throw;
-      if (!named_as_json && read_if_reports(index)) return std::nullopt;
+      return read_other(index);
+    } catch (const InputError&) {
+      // One long line of other JSON looks to the loader like a log that was cut short.
       io::StreamPtr stream = open(index);
-      if (io::peek(stream, 5) == "Avro-") return diagnose_mapreduce(entry.location, settings_, storage_);
-      if (input.place == Place::InFolder && !is_named_as_log(entry.name)) return std::nullopt;
-      throw InputError("this is not a Spark event log, a MapReduce history file or a saved report");
+      const std::string head = head_of(stream);
+      if (head.size() < kHeadBytes || !head.starts_with('{') || spark::is_event_log(head)) throw;
+      return read_other(index);
     }
+  }
+
+  std::optional<Report> read_other(std::size_t index) {
+    const Input& input = inputs_[index];
+    if (read_if_reports(index)) return std::nullopt;
+    io::StreamPtr stream = open(index);
+    if (head_of(stream).starts_with("Avro-")) return diagnose_mapreduce(input.entry.location, settings_, storage_);
+    if (input.place == Place::InFolder && !is_named_as_log(input.entry.name)) return std::nullopt;
+    throw InputError("this is not a Spark event log, a MapReduce history file or a saved report");
   }
 
   bool read_if_reports(std::size_t index) {
     io::StreamPtr stream = open(index);
-    std::string head;
-    try {
-      head = io::peek(stream, kHeadBytes);
-    } catch (const io::Damaged&) {
-      return false;
-    }
-    if (std::erase(head, '\0') > head.size() / 2 && looks_like_reports(head)) {
+    std::string head = head_of(stream);
+    const std::size_t zeros = std::erase(head, '\0');
+    if (zeros > head.size() / 2 && looks_like_reports(head)) {
       throw InputError("these reports are in UTF-16", "save them as UTF-8");
     }
     if (!looks_like_reports(head)) return false;
@@ -169,7 +201,8 @@ class Reader {
         });
       }
     });
-    if (!found && inputs_[index].place == Place::Named) throw InputError("it holds no saved report", "a log must be a file, and not a pipe");
+    if (!found && inputs_[index].place == Place::Named)
+      throw InputError("it holds no saved report", "a log must be a file, and not a pipe");
   }
 
   const std::vector<Input>& inputs_;

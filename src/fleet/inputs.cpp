@@ -18,7 +18,9 @@ namespace {
 // Between a cluster's clocks, and between the last event and the closing of its file.
 constexpr Millis kClockSlack = 24h;
 
-std::string stamp_of(const io::Entry& entry) { return fmt::format("{} {};", entry.size.count(), entry.modified.time_since_epoch().count()); }
+std::string stamp_of(const io::Entry& entry) {
+  return fmt::format("{} {};", entry.size.count(), entry.modified.time_since_epoch().count());
+}
 
 class Lister {
  public:
@@ -34,22 +36,28 @@ class Lister {
   }
 
   void add_location(const std::string& location) {
-    if (to_lower(location).starts_with("http://") || to_lower(location).starts_with("https://")) return add_server(location);
+    if (to_lower(location).starts_with("http://") || to_lower(location).starts_with("https://"))
+      return add_server(location);
     const auto entry = storage_.stat(location);
-    if (!entry) throw NotFound("there is no such file or folder", "give a folder of logs or saved reports, or a history server's URL");
+    if (!entry)
+      throw NotFound("there is no such file or folder",
+                     "give a folder of logs or saved reports, or a history server's URL");
     entry->is_folder ? add_folder(*entry) : add_file(*entry, Place::Named);
   }
 
   void add_spark_server(const std::string& server) {
-    for (const spark::ListedAttempt& run : spark::list_attempts(server, scope_.earliest(), scope_.period.until, storage_.http())) {
-      const std::string stamp = run.end ? stamp_of({.modified = *run.end}) : "";
+    for (const spark::ListedAttempt& run :
+         spark::list_attempts(server, scope_.earliest(), scope_.period.until, storage_.http())) {
+      const auto changed = run.end ? run.end : run.updated;
+      const std::string stamp = changed ? stamp_of({.modified = *changed}) : "";
       if (scope_.needs(run.start)) listing.inputs.push_back({Place::SparkServer, {run.id}, stamp, server, run.attempt});
     }
   }
 
   void add_mr_server(const std::string& server) {
     for (const mr::ListedJob& job : mr::list_jobs(server, scope_.earliest(), std::nullopt, storage_.http())) {
-      if (scope_.needs(job.submitted)) listing.inputs.push_back({Place::MrServer, {job.id}, stamp_of({.modified = job.finished}), server});
+      if (scope_.needs(job.submitted))
+        listing.inputs.push_back({Place::MrServer, {job.id}, stamp_of({.modified = job.finished}), server});
     }
   }
 
@@ -63,7 +71,8 @@ class Lister {
       try {
         add_mr_server(server);
       } catch (const InputError&) {
-        throw InputError(fmt::format("neither kind of history server answers here: {}", as_spark.what()), as_spark.hint());
+        throw InputError(fmt::format("neither kind of history server answers here: {}", as_spark.what()),
+                         as_spark.hint());
       }
     }
   }
@@ -71,7 +80,8 @@ class Lister {
   // A remote store sets a file's time as it is written. A local copy can have any time.
   bool is_too_old(const io::Entry& entry) const {
     const bool remote = contains(entry.location, "://") && !entry.location.starts_with("file:");
-    return remote && scope_.earliest() && entry.modified > Instant() && entry.modified + kClockSlack < *scope_.earliest();
+    return remote && scope_.earliest() && entry.modified > Instant() &&
+           entry.modified + kClockSlack < *scope_.earliest();
   }
 
   void add_file(io::Entry entry, Place place) {
@@ -92,11 +102,14 @@ class Lister {
       std::string stamp;
       for (const io::Entry& part : entries) stamp += stamp_of(part);
       const auto too_old = [&](const io::Entry& part) { return is_too_old(part); };
-      if (!std::all_of(entries.begin(), entries.end(), too_old)) listing.inputs.push_back({Place::Named, folder, stamp});
+      if (!std::all_of(entries.begin(), entries.end(), too_old))
+        listing.inputs.push_back({Place::Named, folder, stamp});
       return;
     }
     for (io::Entry& entry : entries) {
-      if (entry.name.starts_with('.') || entry.name == "_temporary" || entry.name == "__MACOSX" || entry.name.ends_with(".xml")) continue;
+      if (entry.name.starts_with('.') || entry.name == "_temporary" || entry.name == "__MACOSX" ||
+          entry.name.ends_with(".xml"))
+        continue;
       if (entry.is_folder) {
         attempt(entry.location, [&] { add_folder(entry); });
       } else if (entry.size > Bytes() || !entry.name.ends_with(".inprogress")) {
@@ -114,9 +127,12 @@ class Lister {
 
 Listing list_inputs(const Sources& sources, const Scope& scope, io::Storage& storage) {
   Lister lister(scope, storage);
-  for (const std::string& location : sources.locations) lister.attempt(location, [&] { lister.add_location(location); });
-  if (const auto& server = sources.spark_server; !server.empty()) lister.attempt(server, [&] { lister.add_spark_server(server); });
-  if (const auto& server = sources.mr_server; !server.empty()) lister.attempt(server, [&] { lister.add_mr_server(server); });
+  for (const std::string& location : sources.locations)
+    lister.attempt(location, [&] { lister.add_location(location); });
+  if (const auto& server = sources.spark_server; !server.empty())
+    lister.attempt(server, [&] { lister.add_spark_server(server); });
+  if (const auto& server = sources.mr_server; !server.empty())
+    lister.attempt(server, [&] { lister.add_mr_server(server); });
   return std::move(lister.listing);
 }
 

@@ -29,7 +29,11 @@ auto completeness(const Run& run) {
 
 Run run_of(const yarn::App& app) {
   const auto shown = [](const std::string& text) { return valid_utf8(redact(text)); };
-  Run run{.id = shown(app.id), .name = shown(app.name), .user = shown(app.user), .engine = shown(to_lower(app.type)), .started = app.submitted};
+  Run run{.id = shown(app.id),
+          .name = shown(app.name),
+          .user = shown(app.user),
+          .engine = shown(to_lower(app.type)),
+          .started = app.submitted};
   if (app.submitted && app.finished >= app.submitted) run.duration = *app.finished - *app.submitted;
   return run;
 }
@@ -57,7 +61,8 @@ void add_record(std::span<Run> attempts, const yarn::App& app) {
   if (app.submitted && app.launched >= app.submitted) {
     const Millis queued = *app.launched - *app.submitted;
     // A MapReduce job's own wait starts at its submission. Spark's starts later, when the driver asks for executors.
-    first.wait = first.engine == "spark" ? first.wait.value_or(0ms) + queued : std::max(first.wait.value_or(0ms), queued);
+    first.wait =
+        first.engine == "spark" ? first.wait.value_or(0ms) + queued : std::max(first.wait.value_or(0ms), queued);
   }
   // A ResourceManager that restarted reports 0 for what ran before.
   if (app.memory > MbSeconds() || !first.used) share_out(attempts, app.memory, app.vcores);
@@ -65,9 +70,26 @@ void add_record(std::span<Run> attempts, const yarn::App& app) {
 
 void complete(std::span<Run> attempts, const yarn::App* app) {
   for (Run& run : attempts) run.retried = &run != &attempts.back();
-  const auto whole = std::find_if(attempts.rbegin(), attempts.rend(), [](const Run& run) { return run.used_by_all_attempts; });
+  const auto whole =
+      std::find_if(attempts.rbegin(), attempts.rend(), [](const Run& run) { return run.used_by_all_attempts; });
   if (whole != attempts.rend()) share_out(attempts, whole->used, whole->cores);
   if (app != nullptr) add_record(attempts, *app);
+}
+
+// A job asks for the queue etl, and YARN records root.etl or root.batch.etl. Where only one queue fits, they are one.
+void unify_queues(std::vector<Run>& runs) {
+  std::map<std::string, std::string> full_names;
+  for (const Run& run : runs) full_names.try_emplace(run.queue, run.queue);
+  for (auto& [queue, full_name] : full_names) {
+    const std::string ending = "." + queue;
+    const auto fits = [&](const auto& other) {
+      return other.first.starts_with("root.") && other.first.ends_with(ending);
+    };
+    if (std::count_if(full_names.begin(), full_names.end(), fits) == 1) {
+      full_name = std::find_if(full_names.begin(), full_names.end(), fits)->first;
+    }
+  }
+  for (Run& run : runs) run.queue = full_names[run.queue];
 }
 
 }  // namespace
@@ -76,13 +98,16 @@ std::vector<Run> merge(std::deque<Sighting> sightings, const std::vector<yarn::A
   std::map<std::string, std::map<std::int64_t, Sighting*>> applications;
   for (Sighting& sighting : sightings) {
     Sighting*& kept = applications[application_of(sighting.run)][attempt_number(sighting.run)];
-    if (kept == nullptr || std::pair(completeness(sighting.run), kept->place) > std::pair(completeness(kept->run), sighting.place)) kept = &sighting;
+    if (kept == nullptr ||
+        std::pair(completeness(sighting.run), kept->place) > std::pair(completeness(kept->run), sighting.place))
+      kept = &sighting;
   }
   std::map<std::string, const yarn::App*> records;
   for (const yarn::App& app : apps) {
     const std::string id = application_of({.id = app.id, .started = app.submitted});
     records[id] = &app;
-    if (!applications.contains(id) && scope.needs(app.submitted)) applications[id][1] = &sightings.emplace_back(Sighting{run_of(app)});
+    if (!applications.contains(id) && scope.needs(app.submitted))
+      applications[id][1] = &sightings.emplace_back(Sighting{run_of(app)});
   }
 
   std::vector<Run> runs;
@@ -93,6 +118,7 @@ std::vector<Run> merge(std::deque<Sighting> sightings, const std::vector<yarn::A
     complete(std::span(runs).last(attempts.size()), record == records.end() ? nullptr : record->second);
   }
   sightings.clear();
+  unify_queues(runs);
   std::stable_sort(runs.begin(), runs.end(), [](const Run& a, const Run& b) { return a.started < b.started; });
   return runs;
 }

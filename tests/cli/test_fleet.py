@@ -52,9 +52,10 @@ class Warehouse(unittest.TestCase):
         self.assertEqual(report("fleet", self.saved, self.logs, *self.options, "--threads", 7), self.fleet)
 
     def test_heavy_jobs(self):
-        heavy = [job for job in self.fleet["jobs"] if job["heavy"]]
-        self.assertEqual(names(heavy), ["events-by-user", "ledger-close", "scoring"])
-        self.assertEqual(next(job for job in heavy if job["job"] == "scoring-*")["finding"]["rule"], "spark.driver-idle")
+        jobs = {job["job"]: job for job in self.fleet["jobs"]}
+        self.assertEqual((self.fleet["jobs"][0]["job"], jobs["scoring-*"]["finding"]["rule"]), ("scoring-*", "spark.driver-idle"))
+        self.assertEqual(names(job for job in jobs.values() if job["heavy"]), ["dq-payments", "ledger-close", "scoring"])
+        self.assertAlmostEqual(sum(job["used_factor"] for job in jobs.values()), len(JOBS))
 
     def test_regressions(self):
         self.assertEqual([row["runs"] for row in self.fleet["regressions"]], [[run_id("stock", 6), run_id("stock", 7)]])

@@ -7,9 +7,9 @@ import unittest
 from datetime import timedelta
 from pathlib import Path
 
-from support.binary import jobdoc, report
+from support.binary import FIXTURES, jobdoc, report
 from support.fleet import CLUSTER, FIRST_DAY, spark_log
-from support.replay import Replay, reply
+from support.replay import Replay, recording, reply
 
 START_MS = int(FIRST_DAY.timestamp() * 1000)
 
@@ -49,7 +49,7 @@ class Inputs(unittest.TestCase):
     def test_other_files_are_ignored(self):
         expected = report("fleet", self.logs)
         (self.logs / "fleet.json").write_text(json.dumps(expected))
-        for name, content in {"README": b"notes", "_SUCCESS": b"", "a.png": b"\x89PNG\0\1", "x.json": b'{"a": 1}',
+        for name, content in {"README": b"notes", "_SUCCESS": b"", "a.png": b"\x89PNG\0\1", "x.json": b'{"a": "%s"}' % (b"a" * 99_000),
                               f"{app_id(1)}.log": b"text", f".{app_id(1)}.crc": b"crc"}.items():
             (self.logs / name).write_bytes(content)
         (self.logs / "loop").symlink_to(self.logs)
@@ -125,6 +125,21 @@ class Inputs(unittest.TestCase):
         self.assertEqual([runs[app_id(9)][key] for key in ("engine", "duration_ms", "wasted_mb_seconds")], ["tez", 90_000, None])
         self.assertEqual((fleet["runs"], fleet["schedule"]["capacity_bytes"]), (3, 8 << 30))
         self.assertIsNone(next(owner["score"] for owner in fleet["owners"] if owner["name"] == "hive"))
+
+    def test_a_job_history_server_and_its_resource_manager(self):
+        history = recording(FIXTURES / "mr" / "jhs-2.7.json.gz")
+        path = "/ws/v1/history/mapreduce/jobs"
+        listed = next(json.loads(entry["body"]) for entry in history if entry["path"] == path and "_0006" in entry["body"])
+        jobs = [job for job in listed["jobs"]["job"] if job["id"].endswith("_0006")]
+        with Replay(history, [reply(path, {"jobs": {"job": jobs}})]) as server, Replay(FIXTURES / "mr" / "rm-2.7.json.gz") as rm:
+            rm.add(reply("/ws/v1/cluster/metrics", {"clusterMetrics": {"totalMB": 8192}}))
+            alone = report("fleet", server.url, "--cache", self.scratch / "cache")
+            self.assertEqual([(job["job"], job["finding"]["rule"]) for job in alone["jobs"]], [("payment-import", "mr.exception")])
+            server.requests.clear()
+            fleet = report("fleet", "--cache", self.scratch / "cache", env={"JOBDOC_MR_SERVER": server.url, "JOBDOC_RM": rm.url})
+            self.assertEqual(server.requests, [path])
+            apps = json.loads(rm.find("/ws/v1/cluster/apps")["body"])["apps"]["app"]
+        self.assertEqual((fleet["runs"], fleet["resources"]["used_mb_seconds"]), (len(apps), sum(app["memorySeconds"] for app in apps)))
 
     def test_attempts_share_yarns_figure_and_are_one_failure(self):
         first = json.loads(self.saved().splitlines()[0]) | {"outcome": "failed"}

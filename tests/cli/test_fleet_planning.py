@@ -45,6 +45,11 @@ class Grouping(unittest.TestCase):
         fleet = fleet_of(*(daily(name, 0, days=[0]) for name in cases))
         self.assertEqual({run["name"]: run["job"] for run in fleet["run_list"]}, cases)
 
+    def test_a_queue_is_one_under_its_short_and_full_name(self):
+        queues = ["etl", "root.etl", "x", "root.a.x", "root.b.x"]
+        fleet = fleet_of(*(daily(queue, 0, queue=queue) for queue in queues))
+        self.assertEqual({owner["name"] for owner in fleet["owners"] if owner["kind"] == "queue"}, set(queues[1:]))
+
 
 class Lineage(unittest.TestCase):
     def unread(self, written, read, **reader):

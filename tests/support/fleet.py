@@ -37,7 +37,7 @@ class Job:
 
 BASELINE = range(3)
 JOBS = [
-    # Schedule: of the peak at 02:00, only `scoring` may move. It is also the heavy job, and its owner the wasteful one.
+    # Schedule: of the peak at 02:00, only `scoring` may move. It is also the heaviest job, and its owner the most wasteful.
     Job("scoring", "02:20", "scoring", "alice", "science"),
     Job("orders", "02:00", "orders"),  # Upstream of a core job.
     Job("revenue", "02:10", "revenue", "bob"),  # Core.
