@@ -24,7 +24,7 @@
 namespace jobdoc::fleet {
 namespace {
 
-constexpr std::size_t kHeadBytes = 4096;
+constexpr std::size_t kHeadBytes = 64 << 10;
 constexpr Bytes kSharedFile = 1_MiB;  // All threads share a file of saved reports that is larger.
 
 template <class Work>

@@ -16,10 +16,10 @@ std::string_view content_of(std::string_view text) { return trim(text.substr(tex
 
 }  // namespace
 
-// With its keys sorted, a report opens with "attempt" and "checks".
+// Keys that only a report has, of which one is near its start in any order of keys.
 bool looks_like_reports(std::string_view head) {
-  return (contains(head, "\"schema\"") && contains(head, "\"engine\"") && contains(head, "\"outcome\"")) ||
-         (contains(head, "\"attempt\"") && contains(head, "\"checks\""));
+  return contains(head, "\"jobs_finished\"") || contains(head, "\"table_severity\"") ||
+         (contains(head, "\"schema\"") && contains(head, "\"checks\"") && contains(head, "\"engine\""));
 }
 
 bool RecordReader::fill() {
