@@ -8,6 +8,11 @@ pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcurl libzstd liblz4 libx
 add_library(jobdoc_dependencies INTERFACE)
 target_link_libraries(jobdoc_dependencies INTERFACE Threads::Threads fmt::fmt simdjson::simdjson PkgConfig::libraries)
 
+# From fmt 12, <fmt/core.h> declares fmt::format only on request. Before, it is the far cheaper header that has it.
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  target_compile_definitions(jobdoc_dependencies INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
+
 # For libraries whose packages ship no usable CMake or pkg-config file.
 function(jobdoc_find_plain header)
   string(MAKE_C_IDENTIFIER "${header}" name)

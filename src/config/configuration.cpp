@@ -105,6 +105,10 @@ class Layers {
 };
 
 std::string masked(const Setting& setting, const std::string& value) {
+  if (const std::size_t at = value.rfind('@'); setting.value == "URL" && at != std::string::npos) {
+    const std::size_t scheme = value.find("://");
+    return (scheme < at ? value.substr(0, scheme + 3) : "") + "***" + value.substr(at);
+  }
   if (!setting.secret) return value;
   return setting.separator == '\0' ? "***" : value.substr(0, value.find(':')) + ": ***";
 }

@@ -1,5 +1,7 @@
 #include "java_properties.hpp"
 
+#include <algorithm>
+
 #include "jobdoc/util/text.hpp"
 
 namespace jobdoc {
@@ -17,8 +19,10 @@ std::string without_backslashes(std::string_view text) {
 Conf parse_java_properties(std::string_view text) {
   Conf properties;
   std::string entry;
-  for (const std::string_view raw : split(text, '\n')) {
-    const std::string_view line = trim(raw);
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    const std::string_view line = trim(text.substr(0, end));
+    text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
     if (entry.empty() && (line.empty() || line.starts_with('#') || line.starts_with('!'))) continue;
     entry += line;
     if (const std::size_t backslashes = line.size() - (line.find_last_not_of('\\') + 1); backslashes % 2 == 1) {

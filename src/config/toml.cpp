@@ -23,6 +23,8 @@ std::string syntax_hint(std::string_view text, std::string_view description) {
   if (contains(description, "utf-8")) return "save the file as UTF-8";
   if (contains(text, "“") || contains(text, "‘")) return "use straight quotes, not curly ones";
   if (contains(text, "\u00A0")) return "replace the non-breaking spaces in the file with plain ones";
+  if (contains(text, "\r") && !contains(text, "\n")) return "save the file with Unix or Windows line ends";
+  if (text.starts_with("```")) return "remove the ``` lines around the text";
   if (contains(description, "escape")) return "put text with backslashes in 'single quotes'";
   return "write key = value, with text, sizes and durations in quotes";
 }

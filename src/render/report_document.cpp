@@ -15,7 +15,7 @@ namespace report_page {
 namespace {
 
 constexpr std::size_t kNamedRules = 5;
-constexpr std::size_t kLongestName = 80;  // Hive names a job after its whole query.
+constexpr std::size_t kLongestName = 60;  // Hive names a job after its whole query.
 
 Text title(const Report& report) {
   const std::string name = run_title(report);

@@ -18,7 +18,8 @@ class Gates(InFolder):
         self.assert_one_line(jobdoc("mr", JHIST, env={"JOBDOC_FAIL_ON": "low"}), 1, "mr.skew")
 
     def test_an_empty_limit_is_refused(self):
-        self.assert_one_line(jobdoc("spark", SKEWED, "--fail-on", ""), 2, "empty")
+        self.assert_one_line(jobdoc("spark", SKEWED, "--fail-on", ""), 2, "--fail-on")
+        self.assert_one_line(jobdoc("spark", SKEWED, "--max-duration", ""), 2, "empty")
 
     def test_each_budget_trips_just_below_the_figure(self):
         prices = ["--core-price", 36, "--gib-price", 3.6]

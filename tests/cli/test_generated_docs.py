@@ -70,8 +70,8 @@ class Completions(InFolder):
         self.script("zsh")
         # Completion runs only in the line editor, so this types into a shell on a pseudo-terminal.
         self.write(".zshrc", f"""PS1=; fpath=({self.folder} $fpath); autoload compinit; compinit -u -D
-            compadd() {{ local -a found; if (( $@[(I)-[ODA]] )); then builtin compadd "$@"; return; fi
-                builtin compadd -O found "$@"; print -l $found >> {self.folder}/found; builtin compadd "$@" }}
+            compadd() {{ local -a found; (( $@[(I)-[ODA]] )) || builtin compadd -O found "$@"
+                print -l -- $found >> {self.folder}/found; builtin compadd "$@" }}
             finish() {{ exit }}; comppostfuncs=(finish)""")
 
         def complete(line):
