@@ -27,15 +27,15 @@ double shared_part(const PlanWords& a, const PlanWords& b) {
 // The operators of `plan` that shape its cost and that `other` lacks. Those with an exact twin pair first, so that of
 // several joins the one that changed is left.
 std::vector<const PlanOperator*> only_in(const QuerySummary& plan, const QuerySummary& other) {
-  const auto major = [](const QuerySummary& query) {
+  const auto costly = [](const QuerySummary& query) {
     std::vector<const PlanOperator*> nodes;
     for (const PlanOperator& node : query.plan) {
       if (role_of(node) != Role::Minor) nodes.push_back(&node);
     }
     return nodes;
   };
-  std::vector<const PlanOperator*> own = major(plan);
-  std::vector<const PlanOperator*> spare = major(other);
+  std::vector<const PlanOperator*> own = costly(plan);
+  std::vector<const PlanOperator*> spare = costly(other);
   for (const bool exactly : {true, false}) {
     const auto key = [&](const PlanOperator* node) {
       return operator_label(*node) + (exactly ? without_digits(node->detail) : "");
