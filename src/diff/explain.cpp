@@ -58,6 +58,21 @@ std::vector<Chain> link(const Observations& seen) {
   return chains;
 }
 
+// A finding that nothing explains is itself the best account of why its stages merely took longer.
+void let_findings_explain(std::vector<Chain>& chains) {
+  for (Chain& chain : chains) {
+    if (chain.empty() || chain.front()->kind != ReasonKind::Finding || chain.front()->stages.empty()) continue;
+    const Observation& finding = *chain.front();
+    for (Chain& other : chains) {
+      if (other.size() != 1 || other[0]->kind != ReasonKind::Stages || other[0]->aspect != Aspect::TaskSpeed) continue;
+      if (!agree(finding.went, other[0]->went) || !in_same_stages(finding, *other[0])) continue;
+      chain.push_back(other[0]);
+      other.clear();
+    }
+  }
+  std::erase(chains, Chain());
+}
+
 // A stage counts once, with the most that any observation explains of it.
 Millis time_of(const Chain& chain) {
   std::map<std::size_t, Millis> parts;
@@ -128,6 +143,7 @@ std::vector<Reason> explain(const Runs& runs, const Diff& diff) {
   }
 
   std::vector<Chain> chains = link(seen);
+  let_findings_explain(chains);
   std::erase_if(chains, [&](const Chain& chain) {
     return chain.front()->kind == ReasonKind::Stages && !has_finding(chain) && abs(time_of(chain)) < scene.noise;
   });

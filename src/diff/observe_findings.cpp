@@ -10,6 +10,7 @@ Aspect aspect_of_rule(std::string_view rule) {
   static const std::map<std::string_view, Aspect> kAspects{{"skew", Skew},
                                                            {"straggler", Skew},
                                                            {"speculation", Skew},
+                                                           {"slow-host", Skew},
                                                            {"spill", Spill},
                                                            {"gc", Gc},
                                                            {"memory", Memory},
