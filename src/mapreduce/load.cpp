@@ -33,7 +33,8 @@ std::string base_before(std::string_view url, std::initializer_list<std::string_
 std::string history_server_in(std::string_view url) { return base_before(url, {"/ws/v1/history/", "/jobhistory/"}); }
 
 void take_servers_from(std::string_view url, Sources& sources) {
-  if (const std::string yarn = base_before(url, {"/ws/v1/cluster/", "/cluster/app", "/proxy/", "/ui2/"}); !yarn.empty()) {
+  if (const std::string yarn = base_before(url, {"/ws/v1/cluster/", "/cluster/app", "/proxy/", "/ui2/"});
+      !yarn.empty()) {
     sources.resource_managers.insert(sources.resource_managers.begin(), yarn);
   } else if (const std::string server = history_server_in(url); !server.empty()) {
     sources.server = server;
@@ -48,6 +49,11 @@ void add_yarn_record(Job& job, const yarn::App& app) {
   job.outcome = app.outcome;
   job.finished = app.finished;
   job.diagnostics = app.diagnostics;
+  job.damaged = job.has_history;
+  if (app.outcome == Outcome::Succeeded || !app.finished) return;
+  for (Attempt& attempt : job.attempts) {
+    if (attempt.state == AttemptState::Unfinished) attempt.finish = std::max(attempt.finish, *app.finished);
+  }
 }
 
 Job job_from_yarn(JobId id, const yarn::App& app, std::string_view why) {

@@ -24,7 +24,8 @@ std::vector<Launch> launches_of(const PhaseRun& phase) {
     if (attempt->finish < phase.ready) continue;
     launches.push_back({attempt->start + phase.wait(*attempt), attempt});
   }
-  std::stable_sort(launches.begin(), launches.end(), [](const Launch& a, const Launch& b) { return a.start < b.start; });
+  std::stable_sort(launches.begin(), launches.end(),
+                   [](const Launch& a, const Launch& b) { return a.start < b.start; });
   return launches;
 }
 
@@ -63,9 +64,26 @@ Saving replay(const PhaseRun& phase, const Rework& rework) {
     saved_seconds += in_seconds(work - new_work);
   }
   saved_seconds = std::max(0.0, saved_seconds);
-  return {.wall = std::max(0ms, real.end - replayed.end),
-          .cores = CoreSeconds(saved_seconds * phase.container.vcores),
-          .memory = MbSeconds(saved_seconds * phase.container.mb)};
+  return {
+      .wall = std::max(0ms, real.end - replayed.end),
+      .cores = CoreSeconds(saved_seconds * phase.container.vcores),
+      .memory = phase.container.known ? std::optional(MbSeconds(saved_seconds * phase.container.mb)) : std::nullopt};
+}
+
+Millis replay_at_peak(const PhaseRun& phase, const Rework& rework) {
+  const auto containers = static_cast<std::size_t>(peak_concurrency(phase));
+  const auto run_next = [&](Clock& clock, Millis work) {
+    if (clock.running.size() >= containers) clock.end_one();
+    clock.running.push(clock.last_ending + work);
+    clock.end = std::max(clock.end, clock.last_ending + work);
+  };
+  Clock with_fault;
+  Clock without;
+  for (const auto& [start, attempt] : launches_of(phase)) {
+    run_next(with_fault, attempt->finish - start);
+    run_next(without, std::max(0ms, rework(*attempt, attempt->finish - start)));
+  }
+  return std::max(0ms, with_fault.end - without.end);
 }
 
 std::int64_t peak_concurrency(const PhaseRun& phase) {

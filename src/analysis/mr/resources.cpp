@@ -25,7 +25,7 @@ void add_task_usage(const Run& run, Resources& resources) {
     const auto& grant = run.job.phases[name].grant;
     double seconds = 0;
     for (const Attempt* attempt : phase.attempts) seconds += in_seconds(attempt->time());
-    if (!grant && !phase.attempts.empty() && !container_known(run, phase)) return;
+    if (!grant && !phase.attempts.empty() && !phase.container.known) return;
     memory += grant ? grant->memory : MbSeconds(phase.container.mb * seconds);
     vcores += grant && grant->vcores ? *grant->vcores : CoreSeconds(phase.container.vcores * seconds);
   }
@@ -36,10 +36,8 @@ void add_task_usage(const Run& run, Resources& resources) {
 
 }  // namespace
 
-bool container_known(const Run& run, const PhaseRun& phase) { return !phase.container.assumed || run.conf.known(); }
-
 std::optional<MbSeconds> wasted_memory(const Run& run, const PhaseRun& phase) {
-  if (phase.tasks.empty() || run.uber() || !container_known(run, phase)) return std::nullopt;
+  if (phase.tasks.empty() || run.uber() || !phase.container.known) return std::nullopt;
   const double peak = peak_mb(*phase.most_memory());
   if (peak <= 0) return std::nullopt;
   if (phase.memory_failure) return MbSeconds();
@@ -51,7 +49,7 @@ std::optional<MbSeconds> wasted_memory(const Run& run, const PhaseRun& phase) {
 Resources resources_of(const Run& run) {
   const Job& job = run.job;
   Resources resources;
-  if (job.has_history) add_task_usage(run, resources);
+  if (!job.attempts.empty()) add_task_usage(run, resources);
   if (job.yarn && job.yarn->memory) {
     resources.used = job.yarn->memory;
     resources.used_source = "yarn";

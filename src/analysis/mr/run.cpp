@@ -28,6 +28,7 @@ Container container_of(const Job& job, const JobConf& conf, Phase phase) {
     container.mb = std::ceil(*heap / conf.heap_share() - 1e-6);
   }
   container.assumed = !grant && !(requested > 0) && !heap;
+  container.known = !container.assumed || conf.known();
   return container;
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "jobdoc/analysis/mr/resources.hpp"
-
 namespace jobdoc::mr {
 namespace {
 
@@ -65,14 +63,20 @@ class Sweep {
   std::array<std::vector<Span>, kActivities> spans_;
 };
 
-// Attempts that died with a master are not in the history, so the gap before the next one is lost work.
-Instant last_sign_before(const Run& run, std::size_t master) {
-  const Instant restart = run.job.masters[master].start;
-  Instant last = run.job.masters[master - 1].start;
+// Attempts that died with a master are not in the history, so the whole gap around its restart is lost work.
+std::pair<Instant, Instant> gap_before(const Run& run, std::size_t master) {
+  const std::vector<Master>& masters = run.job.masters;
+  const Instant restart = masters[master].start;
+  Instant from = masters[master - 1].start;
+  std::optional<Instant> to;
   for (const Attempt& attempt : run.job.attempts) {
-    if (attempt.start < restart) last = std::max(last, std::min(attempt.finish, restart));
+    if (attempt.start < restart) {
+      from = std::max(from, std::min(attempt.finish, restart));
+    } else if (master + 1 == masters.size() || attempt.start < masters[master + 1].start) {
+      to = std::min(to.value_or(attempt.start), attempt.start);
+    }
   }
-  return last;
+  return {from, to.value_or(restart)};
 }
 
 void add_attempt(Sweep& sweep, const PhaseRun& phase, const Attempt& attempt, bool was_redone) {
@@ -109,15 +113,16 @@ std::vector<TimePart> time_breakdown(const Run& run) {
   for (std::size_t i = 0; i < job.attempts.size(); ++i) {
     const Attempt& attempt = job.attempts[i];
     const Attempt* next = i + 1 < job.attempts.size() ? &job.attempts[i + 1] : nullptr;
-    const bool run_again = next != nullptr && next->phase == attempt.phase && next->task == attempt.task &&
-                           next->start >= attempt.finish;
+    const bool run_again =
+        next != nullptr && next->phase == attempt.phase && next->task == attempt.task && next->start >= attempt.finish;
     const bool lost = attempt.state == AttemptState::Failed || (!attempt.is_result && run_again);
     add_attempt(sweep, run.phases[attempt.phase], attempt, lost);
     first_start = std::min(first_start, attempt.start);
     last_finish = std::max(last_finish, attempt.finish);
   }
   for (std::size_t i = 1; i < job.masters.size(); ++i) {
-    sweep.add(Activity::Redone, last_sign_before(run, i), job.masters[i].start);
+    const auto [from, to] = gap_before(run, i);
+    sweep.add(Activity::Redone, from, to);
   }
   if (!job.masters.empty()) sweep.add(Activity::Startup, job.masters[0].start, job.launched.value_or(first_start));
   if (job.outcome == Outcome::Succeeded || job.outcome == Outcome::Failed) {
@@ -128,13 +133,16 @@ std::vector<TimePart> time_breakdown(const Run& run) {
 
 Millis master_downtime(const Run& run) {
   Millis time{};
-  for (std::size_t i = 1; i < run.job.masters.size(); ++i) time += run.job.masters[i].start - last_sign_before(run, i);
+  for (std::size_t i = 1; i < run.job.masters.size(); ++i) {
+    const auto [from, to] = gap_before(run, i);
+    time += to - from;
+  }
   return time;
 }
 
 std::optional<Usage> usage_of(const Run& run) {
   constexpr std::int64_t kMostSteps = 120;
-  if (run.job.attempts.empty() || run.length() <= 0ms || !container_known(run, run.phases.map)) return std::nullopt;
+  if (run.job.attempts.empty() || run.length() <= 0ms || !run.phases.map.container.known) return std::nullopt;
   Usage usage{.step = Millis((run.length().count() + kMostSteps - 1) / kMostSteps)};
   const auto steps = static_cast<std::size_t>((run.length() + usage.step - 1ms) / usage.step);
   usage.cores_held = usage.cores_busy = usage.memory_mb = std::vector<double>(steps);

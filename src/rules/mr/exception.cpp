@@ -1,8 +1,9 @@
 #include <map>
 #include <set>
+#include <utility>
 
 #include "failure_advice.hpp"
-#include "jobdoc/analysis/mr/resources.hpp"
+
 #include "jobdoc/analysis/mr/timeline.hpp"
 #include "jobdoc/mapreduce/ids.hpp"
 
@@ -32,18 +33,25 @@ Loss typical(const Losses& losses) {
 Loss first_cause(const Run& run, const Loss& loss) {
   if (loss.second != Signature::Fetch) return loss;
   const Losses earlier = losses_where(run.losses, [&](const Attempt& attempt, Signature signature) {
-    return attempt.finish <= loss.first->finish && (signature == Signature::Disk || signature == Signature::ProcessLost);
+    return attempt.finish <= loss.first->finish &&
+           (signature == Signature::Disk || signature == Signature::ProcessLost);
   });
   return earlier.empty() ? loss : earlier.front();
 }
 
-// The failures of the task that the job's diagnostics name; all of them where an old history names none.
+// The failures of the task that the job's diagnostics name. An old history has none: then, of the one that failed most.
 Losses fatal_losses(const Run& run) {
-  const std::string_view diagnostics = run.job.diagnostics;
-  const auto named = mr::parse_task_id(trim(between(diagnostics, "Task failed ", "\n").value_or("")));
-  if (!named && !trim(diagnostics).empty() && !contains(diagnostics, "tasks failed")) return {};
-  return losses_where(run.losses, [&](const Attempt& attempt, Signature) {
-    return attempt.state == mr::AttemptState::Failed && (!named || (attempt.phase == named->phase && attempt.task == named->task));
+  const std::string_view diagnostics = trim(run.job.diagnostics);
+  const Losses failed = losses_where(
+      run.losses, [](const Attempt& attempt, Signature) { return attempt.state == mr::AttemptState::Failed; });
+  auto fatal = mr::parse_task_id(trim(between(diagnostics, "Task failed ", "\n").value_or("")));
+  if (!fatal && (diagnostics.empty() || contains(diagnostics, "tasks failed"))) {
+    for (const auto& [attempt, signature] : failed) {
+      if (!fatal || attempt->number > fatal->attempt) fatal = {attempt->phase, attempt->task, attempt->number};
+    }
+  }
+  return losses_where(failed, [&](const Attempt& attempt, Signature) {
+    return fatal && attempt.phase == fatal->phase && attempt.task == fatal->task;
   });
 }
 
@@ -63,19 +71,22 @@ Finding from_attempts(const Run& run, const Loss& loss) {
     if (!attempt->node.empty()) hosts.insert(attempt->host());
   }
   Advice advice = advise_on_task(run, *root, signature);
-  Finding finding{.title = fmt::format("{} {}", task_name(*root), advice.what),
-                  .where = {.phase = root->phase, .code = analysis::user_frame_in_trace(root->error)},
-                  .evidence = {{"attempts", metric(attempts)}, {"tasks", metric(tasks.size())}, {"hosts", metric(hosts.size())}},
-                  .fix = std::move(advice.fix),
-                  .cause = advice.cause,
-                  .worst = describe_attempt(run, *root)};
+  Finding finding{
+      .title = fmt::format("{} {}", task_name(*root), advice.what),
+      .where = {.phase = root->phase, .code = analysis::user_frame_in_trace(root->error)},
+      .evidence = {{"attempts", metric(attempts)}, {"tasks", metric(tasks.size())}, {"hosts", metric(hosts.size())}},
+      .fix = std::move(advice.fix),
+      .cause = advice.cause,
+      .worst = describe_attempt(run, *root)};
   if (!root->error.empty()) finding.details.push_back(analysis::exception_line(root->error));
-  if (finding.where.code) finding.details.push_back("at " + *finding.where.code);
-  finding.details.push_back(fmt::format("{} of {} ended this way{}.", counted(attempts, "attempt"), counted(std::ssize(tasks), "task"),
+
+  finding.details.push_back(fmt::format("{} of {} ended this way{}.", counted(attempts, "attempt"),
+                                        counted(std::ssize(tasks), "task"),
                                         hosts.empty() ? "" : ", on " + counted(std::ssize(hosts), "host")));
   for (const auto& [kind, other] : others) {
-    finding.symptoms.push_back({"mr.exception", fmt::format("{} {} ({})", task_name(*other.first),
-                                                            advise_on_task(run, *other.first, kind).what, counted(other.second, "attempt"))});
+    finding.symptoms.push_back(
+        {"mr.exception", fmt::format("{} {} ({})", task_name(*other.first),
+                                     advise_on_task(run, *other.first, kind).what, counted(other.second, "attempt"))});
   }
   return finding;
 }
@@ -90,8 +101,8 @@ std::optional<WorstAttempt> describe_master(const Run& run, std::size_t index) {
   }
   if (!job.yarn || job.yarn->master_log_url.empty()) return std::nullopt;
   const auto container = between(job.yarn->master_log_url, "/containerlogs/", "/");
-  return WorstAttempt{job.yarn->id, job.yarn->master_host, container ? std::optional<std::string>(*container) : std::nullopt,
-                      job.yarn->master_log_url};
+  return WorstAttempt{job.yarn->id, job.yarn->master_host,
+                      container ? std::optional<std::string>(*container) : std::nullopt, job.yarn->master_log_url};
 }
 
 Finding from_diagnostics(const Run& run) {
@@ -102,7 +113,7 @@ Finding from_diagnostics(const Run& run) {
                   .cause = advice.cause,
                   .worst = describe_master(run, run.job.masters.size() - 1)};
   if (!trim(run.job.diagnostics).empty()) finding.details.push_back(analysis::exception_line(run.job.diagnostics));
-  if (finding.where.code) finding.details.push_back("at " + *finding.where.code);
+
   if (!run.losses.empty()) {
     const Finding earlier = from_attempts(run, typical(run.losses));
     finding.details.push_back(fmt::format("Before that, {}.", earlier.title));
@@ -116,7 +127,8 @@ Finding unsuccessful(const Run& run) {
   Finding finding = fatal.empty() ? from_diagnostics(run) : from_attempts(run, typical(fatal));
   if (!fatal.empty()) finding.title += ", and the job failed";
   finding.severity = finding.cause == Cause::Cancelled ? Severity::Moderate : Severity::Critical;
-  finding.saving = {run.length(), run.resources.vcores, run.resources.used};  // All of it bought nothing.
+  // All of a failed run bought nothing. A kill was someone's choice.
+  if (finding.cause != Cause::Cancelled) finding.saving = {run.length(), run.resources.vcores, run.resources.used};
   return finding;
 }
 
@@ -161,7 +173,8 @@ Finding master_restarts(const Run& run, const Thresholds& limits) {
   if (deaths < 1) return {};
   const Millis lost = mr::master_downtime(run);
   return {.severity = std::max(Severity::Low, limits.impact(lost, run.length())),
-          .title = fmt::format("the application master died {} and was restarted", deaths == 1 ? "once" : counted(deaths, "time")),
+          .title = fmt::format("the application master died {} and was restarted",
+                               deaths == 1 ? "once" : counted(deaths, "time")),
           .details = {"The tasks that were running died with it, and are not in the history."},
           .evidence = {{"master_attempts", metric(deaths + 1)}},
           .saving = {.wall = lost},
@@ -182,7 +195,8 @@ Verdict check(const Run& run, const Thresholds& limits) {
                         {"killed_attempts", known(attempts(mr::AttemptState::Killed))},
                         {"successful_attempts", known(succeeded)},
                         {"master_attempts", known(std::ssize(job.masters))}};
-  Verdict verdict = job.outcome == Outcome::Incomplete ? Verdict::no_data("the history ends before the job does", metrics)
+  Verdict verdict = job.outcome == Outcome::Incomplete
+                        ? Verdict::no_data("the history ends before the job does", metrics)
                     : job.outcome != Outcome::Succeeded ? judged(Severity::Moderate, metrics)
                     : job.damaged ? Verdict::no_data("events are missing, and failures may be among them", metrics)
                                   : judged(Severity::None, metrics);
@@ -200,19 +214,20 @@ Verdict check(const Run& run, const Thresholds& limits) {
 }  // namespace failure
 
 MrRule exception_rule() {
-  return {{"mr.exception", "The job failed or was killed, or recovered from failures",
-           "For a failed job, finds the task that its diagnostics name, and takes the earliest of that task's commonest "
-           "kind of failure. A failed fetch is traced to the node or disk that was lost before it. The finding gives "
-           "the cause, the exception, the first frame of your own code, and how many attempts on how many hosts ended "
-           "that way. A job that failed in its master, set-up or commit, or that only the ResourceManager knows, is read "
-           "from its diagnostics. Its cost is the whole run.\n\n"
-           "A failure is critical, so that it outranks all tuning, and a kill is moderate. A job that recovered is "
-           "graded by its rate of failed attempts or by their cost, whichever is worse, and is at least moderate after "
-           "a memory failure. The cost is the run replayed with each task succeeding at once. Attempts that the cluster "
-           "pre-empted or lost add to the cost but not to the rate; those that the job itself killed add to neither.\n\n"
-           "The fix follows the cause, with sizes and time-outs computed from the error.",
-           with_impact(with_failures({}))},
-          [](const Run& run, const Thresholds& limits) { return std::vector{failure::check(run, limits)}; }};
+  return {
+      {"mr.exception", "The job failed or was killed, or recovered from failures",
+       "For a failed job, finds the task that its diagnostics name, and takes the earliest of that task's commonest "
+       "kind of failure. A failed fetch is traced to the node or disk that was lost before it. The finding gives "
+       "the cause, the exception, the first frame of your own code, and how many attempts on how many hosts ended "
+       "that way. A job that failed in its master, set-up or commit, or that only the ResourceManager knows, is read "
+       "from its diagnostics. Its cost is the whole run.\n\n"
+       "A failure is critical, so that it outranks all tuning, and a kill is moderate. A job that recovered is "
+       "graded by its rate of failed attempts or by their cost, whichever is worse, and is at least moderate after "
+       "a memory failure. The cost is the run replayed with each task succeeding at once. Attempts that the cluster "
+       "pre-empted or lost add to the cost but not to the rate; those that the job itself killed add to neither.\n\n"
+       "The fix follows the cause, with sizes and time-outs computed from the error.",
+       with_impact(with_failures({}))},
+      [](const Run& run, const Thresholds& limits) { return std::vector{failure::check(run, limits)}; }};
 }
 
 }  // namespace jobdoc::rules::mapreduce

@@ -1,5 +1,4 @@
 #include "fixes.hpp"
-#include "jobdoc/analysis/mr/resources.hpp"
 
 namespace jobdoc::rules::mapreduce {
 namespace memory {
@@ -16,8 +15,9 @@ Finding too_close(const Run& run, const PhaseRun& phase, double peak, const Thre
       .details = {peak > size ? "YARN did not enforce the limit this time. Where it does, it kills the task."
                               : "With a little more data, YARN will kill the task."}};
   if (peak - heap > heap / 2) {
-    finding.details.push_back(fmt::format("At least {} lay outside the {} heap: direct buffers, native code or a child process.",
-                                          format_size(from_mb(peak - heap)), format_size(from_mb(heap))));
+    finding.details.push_back(
+        fmt::format("At least {} lay outside the {} heap: direct buffers, native code or a child process.",
+                    format_size(from_mb(peak - heap)), format_size(from_mb(heap))));
   }
   finding.fix.text = fmt::format("Raise the container to {} MB, and leave the heap as it is.", wanted);
   resize(finding.fix, run, phase, wanted, heap);
@@ -39,8 +39,10 @@ Finding too_large(const Run& run, const PhaseRun& phase, double peak, const Thre
                   .title = fmt::format("{}s held {} each and used at most {}", name_of(phase.phase),
                                        format_size(from_mb(size)), format_size(from_mb(peak))),
                   .saving = {.memory = saved}};
-  finding.fix.text = fmt::format("Lower the container to {} MB, which leaves the largest task half as much again, and "
-                                 "lets more tasks run at once.", wanted);
+  finding.fix.text = fmt::format(
+      "Lower the container to {} MB, which leaves the largest task half as much again, and "
+      "lets more tasks run at once.",
+      wanted);
   resize(finding.fix, run, phase, wanted,
          std::min(heap_mb(run, phase), std::floor(as_double(wanted) * run.conf.heap_share())));
   return finding;
@@ -54,7 +56,7 @@ Verdict check(const Run& run, const PhaseRun& phase, const Thresholds& limits) {
   const Distribution virtual_size = phase.values(Measure::VirtualBytes);
   const double peak = mr::peak_mb(*phase.most_memory());
   const double size = phase.container.mb;
-  const bool size_known = mr::container_known(run, phase);
+  const bool size_known = phase.container.known;
   const Metrics metrics{{"mean_physical_bytes", figure(used, used.mean())},
                         {"min_physical_bytes", figure(used, used.min())},
                         {"max_physical_bytes", metric(from_mb(peak))},

@@ -58,7 +58,8 @@ void advise_on_shuffle(Fix& fix, const Run& run, const PhaseRun& phase, const Me
     fix.text += " Fetch from more nodes at once.";
   }
   if (bytes(means.input) > 2_GiB) {
-    fix.text += fmt::format(" To give each less, {}.", split_work(fix, run, phase, whole(std::ceil(means.input / as_double(1_GiB)))));
+    fix.text += fmt::format(" To give each less, {}.",
+                            split_work(fix, run, phase, whole(std::ceil(means.input / as_double(1_GiB)))));
   }
 }
 
@@ -66,9 +67,11 @@ Finding slow_shuffle(const Run& run, const PhaseRun& phase, const Means& means, 
   const double copying = means.shuffle - means.wait;
   const bool in_sort = means.sort > copying;
   Finding finding = slow_step(run, phase, std::max(copying, means.sort), means, limits);
-  finding.title = fmt::format("reduces spent {} {} and {} on their own code", format_duration(ms(std::max(copying, means.sort))),
-                              in_sort ? "merging" : "fetching", format_duration(ms(means.code)));
-  finding.details = {fmt::format("Each fetched {} from {}.", format_size(bytes(means.input)), task_count(run.phases.map))};
+  finding.title =
+      fmt::format("reduces spent {} {} and {} on their own code", format_duration(ms(std::max(copying, means.sort))),
+                  in_sort ? "merging" : "fetching", format_duration(ms(means.code)));
+  finding.details = {
+      fmt::format("Each fetched {} from {}.", format_size(bytes(means.input)), task_count(run.phases.map))};
   advise_on_shuffle(finding.fix, run, phase, means);
   if (in_sort && run.conf.number("mapreduce.task.io.sort.factor").value_or(10) < 64) {
     advise(finding.fix, run, "mapreduce.task.io.sort.factor", 64);
@@ -86,9 +89,11 @@ Finding early_start(const Run& run, const PhaseRun& phase, const Means& means, c
   const Millis idle = std::max(0ms, waited - ms(moving * as_double(phase.count())));
   const MbSeconds held = from_mb(phase.container.mb) * idle;
   if (means.wait < limits.number("wait_minutes") * 6e4 || slowstart >= 1) return {};
-  Finding finding{.severity = std::max(Severity::Low, limits.waste(held, run.resources.used.value_or(held))),
-                  .title = fmt::format("reduces held containers for {} each, waiting for the maps", format_duration(ms(means.wait))),
-                  .saving = {.cores = CoreSeconds(in_seconds(idle) * phase.container.vcores), .memory = held},
+  Finding finding{.severity = Severity::Low,
+                  .title = fmt::format("reduces held containers for {} each, waiting for the maps",
+                                       format_duration(ms(means.wait))),
+                  .saving = {.cores = CoreSeconds(in_seconds(idle) * phase.container.vcores),
+                             .memory = phase.container.known ? std::optional(held) : std::nullopt},
                   .fix = {"Start the reduces when the maps are nearly done."}};
   advise(finding.fix, run, key, slowstart < .9 ? "0.95" : "1.0");
   return finding;
@@ -98,8 +103,8 @@ Verdict check(const Run& run, const PhaseRun& phase, const Thresholds& limits) {
   const Means means = means_of(phase);
   if (means.shuffle + means.sort == 0) return Verdict::no_data("the reduces have no shuffle times");
   const auto to_code = [&](double step) { return means.code > 0 ? metric(step / means.code) : MetricValue(); };
-  const Metrics metrics{{"mean_code_ms", metric(ms(means.code))},     {"mean_shuffle_ms", metric(ms(means.shuffle))},
-                        {"mean_sort_ms", metric(ms(means.sort))},     {"mean_wait_ms", metric(ms(means.wait))},
+  const Metrics metrics{{"mean_code_ms", metric(ms(means.code))},    {"mean_shuffle_ms", metric(ms(means.shuffle))},
+                        {"mean_sort_ms", metric(ms(means.sort))},    {"mean_wait_ms", metric(ms(means.wait))},
                         {"shuffle_to_code", to_code(means.shuffle)}, {"sort_to_code", to_code(means.sort)}};
   Verdict verdict = judged(table_grade(std::max(means.shuffle, means.sort), means, limits), metrics);
   for (Finding finding : {slow_shuffle(run, phase, means, limits), early_start(run, phase, means, limits)}) {
@@ -120,13 +125,15 @@ MrRule shuffle_rule() {
            "are done, so a finding leaves that wait out. A step must last a minute. Above that, its cost replaces the "
            "classic ladder of minutes: the run is replayed with the step cut to half the code's time, or to what its "
            "bytes need. The fix compresses the maps' output, fetches from more nodes at once, or adds reduces.\n\n"
-           "Reduces that wait long for the maps are a finding of their own, graded by the memory that they hold "
-           "meanwhile. Its fix starts them later.",
-           with_waste(with_impact({{"step_minutes", {1, 5, 10, 30}, "mean shuffle or sort time"},
-                                   {"twice_step_to_code", {1, 2, 4, 8}, "twice that time, over the code's time"},
-                                   {"wait_minutes", {5}, "mean wait for the maps"},
-                                   {"mb_per_second", {50}, "how fast a healthy reduce fetches or merges"}}))},
-          [](const Run& run, const Thresholds& limits) { return check_phases(run, limits, shuffle::check, {Phase::Reduce}); }};
+           "Reduces that wait long for the maps are a low finding of their own, priced by what they hold meanwhile. "
+           "Its fix starts them later.",
+           with_impact({{"step_minutes", {1, 5, 10, 30}, "mean shuffle or sort time"},
+                        {"twice_step_to_code", {1, 2, 4, 8}, "twice that time, over the code's time"},
+                        {"wait_minutes", {5}, "mean wait for the maps"},
+                        {"mb_per_second", {50}, "how fast a healthy reduce fetches or merges"}})},
+          [](const Run& run, const Thresholds& limits) {
+            return check_phases(run, limits, shuffle::check, {Phase::Reduce});
+          }};
 }
 
 }  // namespace jobdoc::rules::mapreduce

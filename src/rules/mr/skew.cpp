@@ -34,10 +34,12 @@ Millis saving_if_even(const PhaseRun& phase, const Distribution& works) {
   double excess = 0;
   double room = 0;
   for (const double work : works.sorted()) (work > level ? excess : room) += std::abs(work - level);
-  return *mr::replay(phase, [&](const Attempt& task, Millis work) {
-            if (!task.is_result) return work;
-            return ms(std::min(level, as_double(work) + std::max(0.0, level - as_double(work)) * ratio(excess, room)));
-          }).wall;
+  const mr::Rework even = [&](const Attempt& task, Millis work) {
+    if (!task.is_result) return work;
+    return ms(std::min(level, as_double(work) + std::max(0.0, level - as_double(work)) * ratio(excess, room)));
+  };
+  // A busy queue can hide the long task behind the others' wait, but it is still the least that the phase can take.
+  return std::max(*mr::replay(phase, even).wall, mr::replay_at_peak(phase, even));
 }
 
 void advise_on_keys(Finding& finding, const Run& run, const PhaseRun& phase) {
@@ -58,8 +60,9 @@ void advise_on_keys(Finding& finding, const Run& run, const PhaseRun& phase) {
                            run.conf.text("mapreduce.job.partitioner.class").value_or("the partitioner"));
     return;
   }
-  fix.text = "A few keys hold most of the records, so more reduces will not help. Filter them out if they are nulls or "
-             "defaults; otherwise add a salt to them and merge in a second pass.";
+  fix.text =
+      "A few keys hold most of the records, so more reduces will not help. Filter them out if they are nulls or "
+      "defaults; otherwise add a salt to them and merge in a second pass.";
   if (!run.conf.is_hive()) {
     if (!run.conf.text("mapreduce.job.combine.class")) fix.text += " For an aggregation, add a combiner.";
   } else if (finding.severity >= Severity::Moderate && run.conf.query_has("join") != run.conf.query_has("group by")) {
@@ -82,21 +85,25 @@ Finding data_skew(const Run& run, const PhaseRun& phase, Measure measure, const 
     return measure == Measure::InputBytes ? format_size(bytes(value)) : counted(whole(value), "record");
   };
   const Millis saved = saving_if_even(phase, works);
-  Finding finding{.severity = std::min(uneven, limits.impact(saved, run.length())),
-                  .title = fmt::format("{} read {}, the median {}", task_name(slowest),
-                                       amount(slowest.measures.or_zero(measure)), amount(volumes.median())),
-                  .details = {fmt::format("It worked for {}; the median of {} took {}.", format_duration(ms(works.max())),
-                                          task_count(phase), format_duration(ms(works.median())))},
-                  .saving = {.wall = saved}};
+  Finding finding{
+      .severity = std::min(uneven, limits.impact(saved, run.length())),
+      .title = fmt::format("{} read {}, the median {}", task_name(slowest), amount(slowest.measures.or_zero(measure)),
+                           amount(volumes.median())),
+      .details = {fmt::format("It worked for {}; the median of {} took {}.", format_duration(ms(works.max())),
+                              task_count(phase), format_duration(ms(works.median())))},
+      .saving = {.wall = saved}};
   const Distribution inputs = phase.values(Measure::InputBytes);
   if (phase.phase == Phase::Reduce) {
     advise_on_keys(finding, run, phase);
   } else if (measure != Measure::InputBytes) {
-    finding.fix.text = "The splits hold very different numbers of records. Split the input by a more even key or range.";
+    finding.fix.text =
+        "The splits hold very different numbers of records. Split the input by a more even key or range.";
   } else {
-    const Bytes size = bytes(std::min(inputs.mean(), as_double(256_MiB)));
-    finding.fix.text = fmt::format("Even out the splits at about {}.{} A gzip file cannot be split: store the large "
-                                   "ones in a form that can.", format_size(size), combine_splits(finding.fix, run, size));
+    const Bytes size = from_mb(std::min(std::ceil(in_mb(bytes(inputs.mean()))), 256.0));
+    finding.fix.text = fmt::format(
+        "Even out the splits at about {}.{} A gzip file cannot be split: store the large "
+        "ones in a form that can.",
+        format_size(size), combine_splits(finding.fix, run, size));
   }
   return finding;
 }
@@ -110,11 +117,12 @@ Finding straggler(const Run& run, const PhaseRun& phase, const Distribution& wor
   const Saving saving = mr::replay(
       phase, [&](const Attempt& task, Millis work) { return task.is_result && work > median * 3 / 2 ? median : work; });
   const bool sized = slowest.measures[Measure::InputBytes].has_value();
-  Finding finding{.severity = std::min(uneven, limits.impact(*saving.wall, run.length())),
-                  .title = fmt::format("{} is a straggler: it took {}, the median {}", task_name(slowest),
-                                       format_duration(ms(works.max())), format_duration(median)),
-                  .details = {sized ? "The size of its input does not explain that." : "The size of its input is unknown."},
-                  .saving = saving};
+  Finding finding{
+      .severity = std::min(uneven, limits.impact(*saving.wall, run.length())),
+      .title = fmt::format("{} is a straggler: it took {}, the median {}", task_name(slowest),
+                           format_duration(ms(works.max())), format_duration(median)),
+      .details = {sized ? "The size of its input does not explain that." : "The size of its input is unknown."},
+      .saving = saving};
   const double busy = ratio(slowest.measures.or_zero(Measure::CpuMs), works.max());
   if (busy >= .7) {
     finding.fix.text = "It was busy on the CPU, so look for records that are costly to process.";
@@ -164,19 +172,22 @@ Verdict check(const Run& run, const PhaseRun& phase, const Thresholds& limits) {
 }  // namespace skew
 
 MrRule skew_rule() {
-  return {{"mr.skew", "A few tasks hold up their phase, with more data than the rest or without",
-           "Splits a phase's tasks at the mean into a small group A and a large group B, by input and by time, and "
-           "also compares the largest task with the median. A reduce's wait for the maps is not counted as its time.\n\n"
-           "It is data skew when the slowest task's bytes or records explain its time, and otherwise a straggler. The "
-           "classic grade needs many small tasks and large inputs, which hides one hot reduce among twenty. The cost "
-           "replaces both gates: the run is replayed with the same work shared evenly, or with the stragglers at the "
-           "median. A long task that starts first and ends with the last wave therefore costs nothing.\n\n"
-           "For maps, the fix evens out the splits. For reduces, the count of keys tells a hot key from an uneven "
-           "partitioner. The history does not record which key is hot.",
-           with_impact({{"deviation", {2, 4, 8, 16}, "how much larger the large tasks are; 2 means three times"},
-                        {"small_tasks", {10, 50, 100, 200}, "tasks in group A, for the classic grade"},
-                        {"large_mb", {16, 32, 64, 128}, "mean input of group B, for the classic grade"}})},
-          [](const Run& run, const Thresholds& limits) { return check_phases(run, limits, skew::check); }};
+  return {
+      {"mr.skew", "A few tasks hold up their phase, with more data than the rest or without",
+       "Splits a phase's tasks at the mean into a small group A and a large group B, by input and by time, and "
+       "also compares the largest task with the median. A reduce's wait for the maps is not counted as its time.\n\n"
+       "It is data skew when the slowest task's bytes or records explain its time, and otherwise a straggler. The "
+       "classic grade needs many small tasks and large inputs, which hides one hot reduce among twenty. The cost "
+       "replaces both gates: the run is replayed with the stragglers at the median, or with the same work shared "
+       "evenly. For skew, that is also done on the most containers that the job held at once, and the larger saving "
+       "counts, since a busy queue hides it. A long task that starts first and ends with the last wave costs "
+       "nothing.\n\n"
+       "For maps, the fix evens out the splits. For reduces, the count of keys tells a hot key from an uneven "
+       "partitioner. The history does not record which key is hot.",
+       with_impact({{"deviation", {2, 4, 8, 16}, "how much larger the large tasks are; 2 means three times"},
+                    {"small_tasks", {10, 50, 100, 200}, "tasks in group A, for the classic grade"},
+                    {"large_mb", {16, 32, 64, 128}, "mean input of group B, for the classic grade"}})},
+      [](const Run& run, const Thresholds& limits) { return check_phases(run, limits, skew::check); }};
 }
 
 }  // namespace jobdoc::rules::mapreduce

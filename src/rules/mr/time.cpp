@@ -14,13 +14,15 @@ Millis startup_of(const Attempt& task, Millis work, const Thresholds& limits) {
   return std::clamp(work - reading, 0ms, std::max(0ms, ms(limits.number("startup_seconds") * 1000)));
 }
 
-void advise_fewer(Finding& finding, const Run& run, const PhaseRun& phase, const Distribution& inputs, std::int64_t wanted) {
+void advise_fewer(Finding& finding, const Run& run, const PhaseRun& phase, const Distribution& inputs,
+                  std::int64_t wanted) {
   Fix& fix = finding.fix;
   if (phase.phase == Phase::Reduce) {
     advise(fix, run, "mapreduce.job.reduces", wanted);
     fix.text = fmt::format("Use {}. That also writes fewer, larger files.", counted(wanted, "reduce"));
   } else if (inputs.empty()) {
-    fix.text = fmt::format("Have the input format make about {}, or leave out the empty files.", counted(wanted, "split"));
+    fix.text =
+        fmt::format("Have the input format make about {}, or leave out the empty files.", counted(wanted, "split"));
   } else {
     const Bytes size = bytes(inputs.sum() / as_double(wanted));
     fix.text = fmt::format("Combine the small files into about {}.{} Compacting them helps every job that reads them.",
@@ -33,7 +35,8 @@ Finding too_short(const Run& run, const PhaseRun& phase, const Distribution& inp
                   Severity by_count, const Thresholds& limits) {
   double startup = 0;
   for (const Attempt* task : phase.tasks) startup += as_double(startup_of(*task, phase.work(*task), limits));
-  const bool tiny = !inputs.empty() && in_mb(bytes(inputs.mean())) < limits.number("tiny_input_mb") && startup >= works.sum() / 2;
+  const bool tiny =
+      !inputs.empty() && in_mb(bytes(inputs.mean())) < limits.number("tiny_input_mb") && startup >= works.sum() / 2;
   const Severity many = tiny ? limits.ladder("tiny_tasks").up(as_double(phase.count())) : Severity::None;
   if (std::max(by_count, many) == Severity::None) return {};
 
@@ -43,35 +46,41 @@ Finding too_short(const Run& run, const PhaseRun& phase, const Distribution& inp
   const double slots = as_double(mr::peak_concurrency(phase));
   const double enough = std::max({1.0, inputs.sum() / as_double(kGoodInput), useful / as_double(kGoodTime),
                                   std::min(slots, useful / (3 * each_startup))});
-  const std::int64_t wanted = std::clamp<std::int64_t>(whole(std::ceil(enough)), 1, std::max<std::int64_t>(1, phase.count() / 2));
+  const std::int64_t wanted =
+      std::clamp<std::int64_t>(whole(std::ceil(enough)), 1, std::max<std::int64_t>(1, phase.count() / 2));
   const double dropped = 1 - ratio(wanted, phase.count());
-  Saving saving = mr::replay(phase, [&](const Attempt& task, Millis work) {
-    return work - scaled(startup_of(task, work, limits), dropped);
-  });
+  Saving saving = mr::replay(
+      phase, [&](const Attempt& task, Millis work) { return work - scaled(startup_of(task, work, limits), dropped); });
   // Fewer tasks than containers each run for longer.
   const Millis longer = ms(std::max(0.0, useful / as_double(wanted) - useful / std::max(slots, 1.0)));
   saving.wall = std::max(0ms, *saving.wall - longer);
-  const Severity cost = std::max(limits.impact(*saving.wall, run.length()),
-                                 limits.waste(*saving.memory, run.resources.used.value_or(*saving.memory)));
-  Finding finding{.severity = std::max(by_count, std::min(many, cost)),
-                  .title = inputs.empty() ? fmt::format("{} ran for {} each", task_count(phase), format_duration(ms(works.mean())))
-                                          : fmt::format("{} read only {} each", task_count(phase), format_size(bytes(inputs.mean()))),
-                  .details = {fmt::format("Starting a container and a JVM took about {} of their {} each.",
-                                          format_duration(ms(each_startup)), format_duration(ms(works.mean())))},
-                  .saving = saving};
+  const Severity cost =
+      std::max(limits.impact(*saving.wall, run.length()),
+               limits.waste(saving.memory.value_or(MbSeconds()), run.resources.used.value_or(MbSeconds())));
+  Finding finding{
+      .severity = std::max(by_count, std::min(many, cost)),
+      .title = inputs.empty()
+                   ? fmt::format("{} ran for {} each", task_count(phase), format_duration(ms(works.mean())))
+                   : fmt::format("{} read only {} each", task_count(phase), format_size(bytes(inputs.mean()))),
+      .details = {fmt::format("Starting a container and a JVM took about {} of their {} each.",
+                              format_duration(ms(each_startup)), format_duration(ms(works.mean())))},
+      .saving = saving};
   advise_fewer(finding, run, phase, inputs, wanted);
   return finding;
 }
 
 Finding too_long(const Run& run, const PhaseRun& phase, const Distribution& works, Severity severity) {
-  const std::int64_t factor = std::clamp<std::int64_t>(whole(std::ceil(works.mean() / as_double(Millis(10min)))), 2, 50);
-  Finding finding{.severity = severity,
-                  .title = fmt::format("{} ran for {}{}", task_count(phase), format_duration(ms(works.mean())),
-                                       phase.count() > 1 ? " each" : ""),
-                  .details = {"Long tasks leave the cluster's other containers unused, and each failure repeats that much."},
-                  .saving = split_saving(phase, factor)};
+  const std::int64_t factor =
+      std::clamp<std::int64_t>(whole(std::ceil(works.mean() / as_double(Millis(10min)))), 2, 50);
+  Finding finding{
+      .severity = severity,
+      .title = fmt::format("{} ran for {}{}", task_count(phase), format_duration(ms(works.mean())),
+                           phase.count() > 1 ? " each" : ""),
+      .details = {"Long tasks leave the cluster's other containers unused, and each failure repeats that much."},
+      .saving = split_saving(phase, factor)};
   const std::string how = split_work(finding.fix, run, phase, factor);
-  finding.fix.text = fmt::format("Share the work among more tasks: {}.", how.empty() ? "split the input more finely" : how);
+  finding.fix.text =
+      fmt::format("Share the work among more tasks: {}.", how.empty() ? "split the input more finely" : how);
   if (phase.phase == Phase::Reduce && phase.count() == 1) {
     finding.fix.text += " A total order or a global aggregate needs a change to the job first.";
     if (run.conf.query_has("order by")) finding.fix.conf.clear();
@@ -89,10 +98,12 @@ Verdict check(const Run& run, const PhaseRun& phase, const Thresholds& limits) {
                         {"mean_input_bytes", figure(inputs, inputs.mean())}};
   const double minutes = times.mean() / 6e4;
   const Ladder short_minutes = limits.ladder("short_minutes");
-  const Severity short_grade = std::min(short_minutes.down(minutes), limits.ladder("tasks").up(as_double(phase.count())));
+  const Severity short_grade =
+      std::min(short_minutes.down(minutes), limits.ladder("tasks").up(as_double(phase.count())));
   const Severity table = std::max(short_grade, limits.ladder("long_minutes").up(minutes));
   if (phase.phase == Phase::Map && phase.count() == 1 && inputs.empty() && run.job.phases.reduce.planned_tasks == 0) {
-    Verdict verdict = Verdict::not_applicable("a lone map with no input is a launcher, which waits for other work", metrics);
+    Verdict verdict =
+        Verdict::not_applicable("a lone map with no input is a launcher, which waits for other work", metrics);
     verdict.check.table_severity = table;
     return verdict;
   }

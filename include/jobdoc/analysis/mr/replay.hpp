@@ -16,6 +16,9 @@ using Rework = std::function<Millis(const Attempt& attempt, Millis work)>;
 // Reduces count from the end of the maps, so the savings of the two phases add up.
 Saving replay(const PhaseRun& phase, const Rework& rework);
 
+// The wall time saved if the phase had held its most containers throughout, both with the fault and without.
+Millis replay_at_peak(const PhaseRun& phase, const Rework& rework);
+
 // The most attempts of the phase that ran at once.
 std::int64_t peak_concurrency(const PhaseRun& phase);
 

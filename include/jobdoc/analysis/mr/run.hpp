@@ -13,6 +13,7 @@ namespace jobdoc::mr {
 struct Container {
   double mb = 1024;
   bool assumed = true;  // Neither the counters nor the conf gave its size.
+  bool known = false;   // Without a conf, an assumed size is only a guess.
   double vcores = 1;
 };
 
