@@ -29,3 +29,9 @@ jobdoc_find_plain(toml++/toml.h)
 jobdoc_find_plain(snappy.h snappy)
 jobdoc_find_plain(lzf.h lzf)
 jobdoc_find_plain(cctz/time_zone.h cctz)
+
+# iconv is part of glibc, but where GNU libiconv is installed its header comes first.
+find_library(iconv_library iconv)
+if(iconv_library)
+  target_link_libraries(jobdoc_dependencies INTERFACE "${iconv_library}")
+endif()
