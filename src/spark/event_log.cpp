@@ -43,7 +43,7 @@ void EventLog::refuse_without_events() const {
                        "copy the log again");
     }
   }
-  if (!is_named_as_log && !(parts_.size() == 1 && parts_.front().name.in_progress)) {
+  if (!is_named_as_log && !parts_.front().name.in_progress) {
     throw NotALog("it is empty", "give a Spark event log");
   }
   throw NotFound("the log is empty", "if the application has just started, try again or add --wait");

@@ -62,6 +62,9 @@ class Sweep {
 
   void collect_edges(const Burst& burst) {
     edges_.clear();
+    std::size_t tasks = 0;
+    for (const StageRun& run : stages_.of(burst)) tasks += run.stage->tasks.size();
+    edges_.reserve(2 * tasks);
     for (const StageRun& run : stages_.of(burst)) {
       const std::vector<bool> redone = redone_tasks(run);
       for (std::size_t i = 0; i < redone.size(); ++i) {
