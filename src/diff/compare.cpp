@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "comparison.hpp"
 #include "jobdoc/util/error.hpp"
 
@@ -50,6 +52,22 @@ void warn_of_gaps(std::string_view side, const Report& report, std::vector<std::
   for (const std::string& warning : report.warnings) warnings.push_back(fmt::format("{}: {}", side, warning));
 }
 
+// Only an edited report fails this. Matching takes time by the square of the lists, and finds a query by its id.
+void require_sound(const Report& report) {
+  constexpr std::size_t kMostItems = 2000;
+  std::set<std::int64_t> ids;
+  std::size_t longest = std::max({report.stages.costliest.size(), report.queries.size(), report.findings.size()});
+  for (const QuerySummary& query : report.queries) {
+    if (!ids.insert(query.id).second)
+      throw InputError(fmt::format("a report lists query {} twice", query.id), "save it again");
+    longest = std::max(longest, query.plan.size());
+  }
+  if (longest > kMostItems) {
+    throw InputError(fmt::format("a report lists more than {} stages, queries, operators or findings", kMostItems),
+                     "save it again");
+  }
+}
+
 bool share_no_stage(const Runs& runs, const std::vector<StageChange>& stages) {
   return !runs.before.stages.costliest.empty() && !runs.after.stages.costliest.empty() &&
          std::none_of(stages.begin(), stages.end(), [](const StageChange& stage) { return stage.group.known(); });
@@ -63,6 +81,8 @@ Diff compare(const Report& before, const Report& after) {
         fmt::format("a {} run cannot be compared with a {} run", name_of(before.engine), name_of(after.engine)),
         "give two runs of the same job");
   }
+  require_sound(before);
+  require_sound(after);
   const Runs runs{before, after};
   Diff diff{after.engine, run_of(before), run_of(after), {before.duration, after.duration}};
   warn_of_gaps("before", before, diff.warnings);

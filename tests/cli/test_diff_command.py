@@ -3,6 +3,7 @@ import csv
 import gzip
 import io
 import json
+import random
 import unittest
 import xml.etree.ElementTree as ElementTree
 
@@ -56,6 +57,29 @@ class Inputs(unittest.TestCase):
                 run = jobdoc("diff", good, other)
                 self.assertEqual((run.returncode, run.stdout), (3, ""))
                 self.assertIn(words, run.stderr)
+
+
+class DamagedReports(unittest.TestCase):
+    def test_an_edited_report_gives_a_diff_or_a_clear_error(self):
+        def places(value):
+            for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+                yield value, key
+                if isinstance(item, (dict, list)):
+                    yield from places(item)
+
+        generator = random.Random(6)
+        for round_ in range(30):
+            run = runs.report_of("recomputation.fixed")
+            for holder, key in generator.sample(list(places(run)), 150):
+                if type(holder[key]) in (int, float, list) and key != "schema":
+                    holder[key] = holder[key][:1] if isinstance(holder[key], list) else generator.choice((0, -1, 10**9))
+            done = jobdoc("diff", saved("recomputation.fault"), runs.write(run), "--format", ("html", "table")[round_ % 2])
+            self.assertTrue(done.returncode == 0 or "twice" in done.stderr, f"round {round_}: {done.stderr}")
+
+    def test_lists_past_the_limit_are_refused(self):
+        run = runs.report_of("spill.fault")
+        run["stages"]["costliest"] *= 700
+        self.assertIn("more than 2000 stages", jobdoc("diff", saved("spill.fault"), runs.write(run)).stderr)
 
 
 class Formats(unittest.TestCase):

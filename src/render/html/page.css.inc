@@ -79,6 +79,7 @@ svg text { fill: var(--muted) }
 svg .value, svg .mark { fill: var(--ink); font-weight: 600 }
 svg .mark { paint-order: stroke; stroke: var(--card); stroke-width: 4px; stroke-linejoin: round }
 svg .inside { fill: var(--on-color); font-weight: 600; pointer-events: none }
+svg .c3 + .inside { fill: #1a2230 }
 svg .grid { stroke: var(--line) }
 svg .stretched { overflow: visible }
 svg .stroke { fill: none; stroke: var(--c); stroke-width: 2; stroke-linejoin: round; vector-effect: non-scaling-stroke }
@@ -105,6 +106,10 @@ svg circle, svg .parted { stroke: var(--card); stroke-width: 1.5 }
   .card { padding-inline: 13px }
   .row .end { margin-left: 0 }
   .columns { font-size: 10px }
+  table:has(td:not(.wide) + td.wide:last-child) thead { display: none }
+  tr:has(td:not(.wide) + td.wide:last-child) { display: flex; flex-wrap: wrap; align-items: baseline; padding: 4px 0 }
+  tr:has(td:not(.wide) + td.wide:last-child) + tr { border-top: 1px solid var(--line) }
+  tr:has(td:not(.wide) + td.wide:last-child) td { padding-block: 1px; border: 0; white-space: normal }
   .plot { padding-left: 44px }
   svg .minor, svg .inside.small { display: none }
   .branch { margin-left: 6px; padding-left: 0 } }
