@@ -23,7 +23,7 @@ std::string in_words(const std::set<std::string>& labels) {
   const auto with_article = [](const std::string& label) {
     return (contains("AEIOU", label.substr(0, 1)) ? "an " : "a ") + label;
   };
-  const std::string first = with_article(*labels.begin());
+  std::string first = with_article(*labels.begin());
   if (labels.size() == 1) return first;
   if (labels.size() == 2) return first + " and " + with_article(*labels.rbegin());
   return fmt::format("{} and {} more", first, labels.size() - 1);
