@@ -131,15 +131,14 @@ class Inputs(unittest.TestCase):
         path = "/ws/v1/history/mapreduce/jobs"
         listed = next(json.loads(entry["body"]) for entry in history if entry["path"] == path and "_0006" in entry["body"])
         jobs = [job for job in listed["jobs"]["job"] if job["id"].endswith("_0006")]
-        with Replay(history, [reply(path, {"jobs": {"job": jobs}})]) as server, Replay(FIXTURES / "mr" / "rm-2.7.json.gz") as rm:
-            rm.add(reply("/ws/v1/cluster/metrics", {"clusterMetrics": {"totalMB": 8192}}))
+        app = yarn_app(0, id=jobs[0]["id"].replace("job", "application"), applicationType="MAPREDUCE")
+        with Replay(history, [reply(path, {"jobs": {"job": jobs}})]) as server, resource_manager(app) as rm:
             alone = report("fleet", server.url, "--cache", self.scratch / "cache")
             self.assertEqual([(job["job"], job["finding"]["rule"]) for job in alone["jobs"]], [("payment-import", "mr.exception")])
             server.requests.clear()
             fleet = report("fleet", "--cache", self.scratch / "cache", env={"JOBDOC_MR_SERVER": server.url, "JOBDOC_RM": rm.url})
             self.assertEqual(server.requests, [path])
-            apps = json.loads(rm.find("/ws/v1/cluster/apps")["body"])["apps"]["app"]
-        self.assertEqual((fleet["runs"], fleet["resources"]["used_mb_seconds"]), (len(apps), sum(app["memorySeconds"] for app in apps)))
+        self.assertEqual((fleet["runs"], fleet["resources"]["used_mb_seconds"]), (1, 5000))
 
     def test_attempts_share_yarns_figure_and_are_one_failure(self):
         first = json.loads(self.saved().splitlines()[0]) | {"outcome": "failed"}

@@ -11,11 +11,14 @@ namespace {
 constexpr double kHeavyFactor = 2;
 constexpr std::size_t kRecentRuns = 3;  // A finding that none of them has is fixed.
 
-Runs recent(const Runs& runs) { return {runs.end() - static_cast<std::ptrdiff_t>(std::min(runs.size(), kRecentRuns)), runs.end()}; }
+Runs recent(const Runs& runs) {
+  return {runs.end() - static_cast<std::ptrdiff_t>(std::min(runs.size(), kRecentRuns)), runs.end()};
+}
 
 // One action for each rule that the job still trips. Failed runs belong to the section on failures.
 void propose_fixes(const Job& job, Draft& draft) {
-  const Runs ran = runs_where(job.runs, [](const Run& run) { return run.judged && !run.failed() && run.outcome != Outcome::Killed; });
+  const Runs ran = runs_where(
+      job.runs, [](const Run& run) { return run.judged && !run.failed() && run.outcome != Outcome::Killed; });
   std::map<std::string_view, const RunFinding*> current;
   for (const Run* run : recent(ran)) {
     for (const RunFinding& finding : run->findings) {
@@ -32,10 +35,12 @@ void propose_fixes(const Job& job, Draft& draft) {
         affected.push_back(run);
       }
     }
-    const Effort effort = contains(rule, "small-files") ? Effort::SmallFiles : latest->fix.conf.empty() ? Effort::Tuning : Effort::Setting;
+    const Effort effort = contains(rule, "small-files") ? Effort::SmallFiles
+                          : latest->fix.conf.empty()    ? Effort::Tuning
+                                                        : Effort::Setting;
     const std::string seen = ran.size() > 1 ? fmt::format(" ({} of {} runs)", affected.size(), ran.size()) : "";
-    proposal.action = {std::string(rule), effort, fmt::format("Fix {} in {}", rule, job.name), latest->title + seen,
-                       latest->fix, {job.ref(affected)}};
+    proposal.action = {std::string(rule),    effort,      fmt::format("Fix {} in {}", rule, job.name),
+                       latest->title + seen, latest->fix, {job.ref(affected)}};
     draft.proposals.push_back(std::move(proposal));
   }
 }
@@ -48,12 +53,10 @@ std::optional<double> factor(std::optional<MbSeconds> amount, std::optional<MbSe
 }  // namespace
 
 std::optional<TopFinding> latest_finding(const Runs& runs) {
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    if ((*run)->findings.empty()) continue;
-    const RunFinding& finding = (*run)->findings.front();
-    return TopFinding{finding.rule, finding.severity, finding.title, (*run)->label()};
-  }
-  return std::nullopt;
+  const auto latest = std::find_if(runs.rbegin(), runs.rend(), [](const Run* run) { return !run->findings.empty(); });
+  if (latest == runs.rend()) return std::nullopt;
+  const RunFinding& finding = (*latest)->findings.front();
+  return TopFinding{finding.rule, finding.severity, finding.title, (*latest)->label()};
 }
 
 void list_heavy_jobs(const Fleet& fleet, Draft& draft) {

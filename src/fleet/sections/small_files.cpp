@@ -57,6 +57,7 @@ Action compaction(const SmallFileTable& table, const Fix& writers_own) {
                 .title = fmt::format("Write fewer, larger files to {}", table.table)};
   for (const FileTraffic& writer : table.writers) action.jobs.push_back(writer.job);
   std::vector<JobRef> readers;
+  readers.reserve(table.readers.size());
   for (const FileTraffic& reader : table.readers) readers.push_back(reader.job);
   const FileTraffic& worst = table.writers.front();
   action.evidence = fmt::format("{} wrote {} of {} on average in {}; {}", worst.job.name, counted(worst.files, "file"),

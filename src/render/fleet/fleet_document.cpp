@@ -47,6 +47,7 @@ Document actions_body(const View& view) {
 Document heavy_body(const View& view) {
   Document body;
   std::vector<const JobSummary*> jobs;
+  jobs.reserve(view.result.jobs.size());
   for (const JobSummary& job : view.result.jobs) jobs.push_back(&job);
   add_job_table(body, view, jobs);
   add_jobs(body, view, "Jobs whose latest runs broke from their own history:",
