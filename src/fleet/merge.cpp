@@ -45,6 +45,10 @@ void share_out(std::span<Run> attempts, std::optional<MbSeconds> memory, std::op
   for (const Run& run : attempts) total += length(run);
   for (Run& run : attempts) {
     const double share = ratio(length(run), total);
+    if (memory && run.used && scaled(*memory, share) > *run.used) {
+      // What YARN adds, such as the application master, is no part of what a finding saves.
+      for (RunFinding& finding : run.findings) finding.saved_share *= ratio(*run.used, scaled(*memory, share));
+    }
     if (memory) run.used = scaled(*memory, share);
     if (cores) run.cores = scaled(*cores, share);
     if (run.wasted && run.used) run.wasted = std::min(run.wasted, run.used);

@@ -140,6 +140,12 @@ class Inputs(unittest.TestCase):
             self.assertEqual(server.requests, [path])
         self.assertEqual((fleet["runs"], fleet["resources"]["used_mb_seconds"]), (1, 5000))
 
+    def test_yarns_larger_figure_does_not_raise_a_saving(self):
+        run = json.loads(self.saved().splitlines()[0]) | {"findings": [{"rule": "spark.skew", "saving": {"mb_seconds": 1000}}]}
+        with resource_manager(yarn_app(1, applicationType="SPARK", memorySeconds=70_000)) as rm:
+            fleet = report("fleet", "-", "--rm", rm.url, stdin=json.dumps(run).encode())
+        self.assertAlmostEqual(fleet["saving"]["mb_seconds"], 1000)
+
     def test_attempts_share_yarns_figure_and_are_one_failure(self):
         first = json.loads(self.saved().splitlines()[0]) | {"outcome": "failed"}
         attempts = "\n".join(json.dumps(first | {"attempt": number}) for number in "12").encode()
