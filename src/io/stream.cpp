@@ -15,6 +15,7 @@ namespace {
 class PrefixedStream : public Stream {
  public:
   PrefixedStream(std::string prefix, StreamPtr rest, std::exception_ptr damage)
+      // NOLINTNEXTLINE(bugprone-throw-keyword-missing): a pointer to an exception is kept for later.
       : prefix_(std::move(prefix)), rest_(std::move(rest)), damage_(std::move(damage)) {}
 
   std::size_t read(std::span<char> buffer) override {
