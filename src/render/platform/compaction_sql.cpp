@@ -229,7 +229,7 @@ std::string z_order_sql(const storage::Table& table) {
 std::string compaction_script(const storage::Warehouse& warehouse, bool all) {
   std::string script;
   for (const storage::Table& table : warehouse.tables) {
-    if (!table.is_finding() && !(all && table.compaction.method != Method::None)) continue;
+    if (!is_advised(table, all)) continue;
     script += fmt::format("{}-- {}: {}\n", script.empty() ? "" : "\n", sql_string(table.path),
                           counted(table.data.small_files, "small file"));
     for (const std::string& note : table.compaction.notes) script += "-- " + note + "\n";

@@ -6,6 +6,11 @@
 
 namespace jobdoc::render {
 
+// A table with a finding is; with `all`, so is any that compaction would help.
+inline bool is_advised(const storage::Table& table, bool all) {
+  return table.is_finding() || (all && table.compaction.method != storage::Method::None);
+}
+
 // Spark SQL, or HiveQL for a major compaction. Empty when the table has no compaction.
 std::string compaction_sql(const storage::Table& table, const storage::FileSettings& settings);
 // What keeps the small files from coming back, in the same language.

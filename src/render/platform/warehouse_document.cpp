@@ -140,7 +140,7 @@ Document warehouse_document(const storage::Warehouse& warehouse, std::size_t top
   std::set<std::string> advised;
   std::int64_t unexplained = 0;
   for (const storage::Table& table : tables) {
-    if (!table.is_finding() && !(all && table.compaction.method != storage::Method::None)) continue;
+    if (!is_advised(table, all)) continue;
     if (all || advice.items.size() < std::min(top, kTablesExplained)) {
       advice.items.push_back(table_advice(warehouse, table, advised));
     } else {
