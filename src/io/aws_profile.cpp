@@ -1,5 +1,6 @@
 #include "aws_profile.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 
@@ -24,12 +25,20 @@ std::string first_set(std::initializer_list<std::string> values) {
   return "";
 }
 
+// The keys and values that we read are single ASCII words, so quotes, odd spaces and a comment around one can go.
+std::string first_word(std::string_view text) {
+  const auto in_word = [](char c) { return c > ' ' && c <= '~' && c != '"' && c != '\''; };
+  const auto begin = std::find_if(text.begin(), text.end(), in_word);
+  return {begin, std::find_if_not(begin, text.end(), in_word)};
+}
+
 // Adds the keys that `values` lacks. False if there is no such section.
 bool read_section(const std::string& path, const std::string& wanted, IniSection& values) {
   LocalFiles files;
   const Location file{.path = path};
   if (!files.stat(file)) return false;
-  const std::string text = saved_text(read_all(*files.open(file))).value_or("");
+  std::string text = saved_text(read_all(*files.open(file))).value_or("");
+  std::replace(text.begin(), text.end(), '\r', '\n');
   bool found = false;
   bool inside = false;
   for (std::string_view line : split(text, '\n')) {
@@ -40,7 +49,7 @@ bool read_section(const std::string& path, const std::string& wanted, IniSection
       inside = name == wanted;
       found = found || inside;
     } else if (const std::size_t equals = line.find('='); inside && equals != std::string_view::npos) {
-      values.emplace(to_lower(trim(line.substr(0, equals))), trim(line.substr(equals + 1)));
+      values.emplace(to_lower(first_word(line.substr(0, equals))), first_word(line.substr(equals + 1)));
     }
   }
   return found;

@@ -35,7 +35,7 @@ class SignedS3(Outcomes, unittest.TestCase):
         folder = self.s3.folder / "home" / ".aws"
         folder.mkdir(parents=True)
         (folder / "credentials").write_text(
-            f"[lake]\naws_access_key_id = {S3.KEY_ID}\n# aws_secret_access_key = old\naws_secret_access_key={S3.SECRET}\n"
+            f"[lake]\naws_access_key_id = '{S3.KEY_ID}' # new\n# aws_secret_access_key = old\naws_secret_access_key={S3.SECRET}\n"
             "[default]\naws_access_key_id = other\naws_secret_access_key = other\n", encoding="utf-8-sig", newline="\r\n")
         (folder / "config").write_text(f"[profile lake]\nregion = eu-west-1\nendpoint_url = {self.s3.url}\n", encoding="utf-16")
         self.assert_whole(jobdoc("spark", f"s3://logs/plain/{APP}", "--json", env={"HOME": folder.parent, "AWS_PROFILE": "lake"}))
