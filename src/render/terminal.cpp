@@ -258,7 +258,8 @@ class Layout {
       shrink(widths, table.columns);
       const bool cramped = widths.back() < std::min(natural.back(), kNarrowestLastColumn);
       if (cramped && widths.size() > 2 && table.columns.back().overflow == Overflow::Wrap) {
-        widths.assign(natural.begin(), natural.end() - 1);
+        widths = natural;
+        widths.pop_back();
         shrink(widths, table.columns);
       }
     }
