@@ -42,7 +42,7 @@ void read_rule(const Toml& section, const std::string& id, Configuration& config
 Silence read_silence(const Toml& entry) {
   entry.allow_only({"rule", "job", "reason"});
   const auto required = [&](const char* key) {
-    const std::string text = entry[key].string().value_or("");
+    std::string text = entry[key].string().value_or("");
     if (trim(text).empty()) entry.fail(fmt::format("has no `{}`", key), "a silence needs `rule`, `job` and `reason`");
     return text;
   };

@@ -18,6 +18,7 @@ struct CsvCell {
 
   std::string operator()(const std::vector<std::int64_t>& ids) const {
     std::vector<std::string> parts;
+    parts.reserve(ids.size());
     for (const std::int64_t id : ids) parts.push_back(std::to_string(id));
     return join(parts, " ");
   }
@@ -47,6 +48,7 @@ std::string csv_header(const std::vector<std::string>& names) { return csv_row({
 
 std::string to_csv(const Table& table) {
   std::vector<std::string> texts;
+  texts.reserve(table.columns.size());
   for (const Column& column : table.columns) texts.push_back(column.title);
   std::string csv = csv_header(texts);
   for (const auto& row : table.rows) {

@@ -113,6 +113,7 @@ std::string block(const Code& code) {
 
 std::string block(const Bar& bar) {
   std::vector<std::string> parts;
+  parts.reserve(bar.parts.size());
   for (const Bar::Part& part : bar.parts) parts.push_back(part.label + " " + format_percent(part.share));
   return line_of(strong(bar.label + ":") + " " + join(parts, ", ")) + "\n";
 }
