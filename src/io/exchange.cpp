@@ -242,7 +242,9 @@ void Exchange::fail(CURLcode result) const {
     throw InputError(fmt::format("timed out: {} was silent for {}", where(), format_duration(timeout)),
                      "raise --timeout if the server is busy");
   if (is_broken_transfer(result) && reply_.status != 0) throw failure("the transfer broke off from", "try again");
-  switch (result) {
+  // Newer releases of curl report a key that they cannot load as a bad argument.
+  const bool bad_key = result == CURLE_BAD_FUNCTION_ARGUMENT && !context_.access().client_cert.empty();
+  switch (bad_key ? CURLE_SSL_CERTPROBLEM : result) {
     case CURLE_PEER_FAILED_VERIFICATION:
       throw failure(
           "cannot verify the certificate of",
