@@ -10,7 +10,8 @@ void fuzz(const std::string& input) {
   io::for_each_member(io::memory_stream(input), "", [&](const std::string& /*name*/, io::StreamPtr content) {
     while (const std::size_t count = content->read(buffer)) {
       require(count <= buffer.size(), "a read fits its buffer");
-      if ((total += count) > kEnough) throw InputError("enough");
+      total += count;
+      if (total > kEnough) throw InputError("enough");
     }
   });
 }
