@@ -73,6 +73,19 @@ const std::vector<Marker>& markers() {
   return kMarkers;
 }
 
+// A code matches whole: "code 52" is not in "code 522". Nor is "OOM:" in "ROOM:", though it is in "RetryOOM:".
+bool mentions(std::string_view text, std::string_view phrase) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+  for (std::size_t at = text.find(phrase); at != std::string_view::npos; at = text.find(phrase, at + 1)) {
+    const std::size_t end = at + phrase.size();
+    const bool longer_number = is_digit(phrase.back()) && end < text.size() && is_digit(text[end]);
+    const bool longer_word = phrase.starts_with("OOM") && at > 0 && is_capital(text[at - 1]);
+    if (!longer_number && !longer_word) return true;
+  }
+  return false;
+}
+
 bool is_java_frame(std::string_view line) { return line.starts_with("at ") || line.starts_with("... "); }
 
 // Frames and quoted source are left out: a class or variable named after a failure is not that failure.
@@ -104,7 +117,7 @@ Signature signature_of(std::string_view text) {
   std::string messages;
   for (const std::string_view line : message_lines(text)) messages.append("\n").append(line);
   for (const auto& [signature, phrases] : markers()) {
-    if (std::any_of(phrases.begin(), phrases.end(), [&](auto phrase) { return contains(messages, phrase); })) {
+    if (std::any_of(phrases.begin(), phrases.end(), [&](auto phrase) { return mentions(messages, phrase); })) {
       return signature;
     }
   }

@@ -24,7 +24,9 @@ bool accounts_for(const Candidate& cause, const Candidate& other) {
   const Finding& symptom = other.finding;
   const std::string_view name = other.kind.empty() ? symptom.rule : other.kind;
   const bool listed = std::find(cause.explains.begin(), cause.explains.end(), name) != cause.explains.end();
-  return listed && same_place(cause.finding.where, symptom.where) &&
+  const bool outweighs = symptom.severity == Severity::Critical && cause.finding.severity < Severity::Severe &&
+                         symptom.saving.wall > 2 * cause.finding.saving.wall.value_or(0ms);
+  return listed && !outweighs && same_place(cause.finding.where, symptom.where) &&
          cause.finding.severity >= std::min(symptom.severity, Severity::Moderate);
 }
 
@@ -41,7 +43,9 @@ void bound_saving(Saving& saving, const Report& report, const Prices& prices) {
 void rank(std::vector<Candidate>& candidates, Outcome outcome) {
   const auto key = [&](const Candidate& candidate) {
     const Finding& finding = candidate.finding;
-    return std::tuple(finding.cause && outcome != Outcome::Succeeded, finding.severity,
+    // A few retries are not why a log has no end.
+    const bool may_have_ended_it = outcome != Outcome::Incomplete || finding.severity >= Severity::Moderate;
+    return std::tuple(finding.cause && outcome != Outcome::Succeeded && may_have_ended_it, finding.severity,
                       finding.saving.wall.value_or(0ms), finding.saving.memory.value_or(MbSeconds()));
   };
   std::stable_sort(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) { return key(a) > key(b); });

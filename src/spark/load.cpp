@@ -16,12 +16,23 @@ namespace {
   throw InputError("this is a MapReduce job, not a Spark application", "use `jobdoc mr`");
 }
 
+// The master's container, "container_e18_1712_0456_02_000001", names YARN's last attempt.
+bool is_earlier_attempt(const App& app, const yarn::App& record) {
+  const auto parts = split(between(record.master_log_url, "/container_", "/").value_or(""), '_');
+  const auto attempt = parse_integer(app.attempt);
+  return attempt && parts.size() >= 4 && attempt < parse_integer(parts[parts.size() - 2]);
+}
+
 // YARN adds the queue, the final status and the resources used. The application is diagnosed without them if need be.
 void add_yarn_record(App& app, const std::vector<std::string>& resource_managers, io::Http& http) {
   if (resource_managers.empty() || !app.id.starts_with("application_")) return;
   try {
     app.yarn = yarn::ResourceManager(resource_managers, http).app(app.id);
     if (!app.yarn) app.warnings.emplace_back("the ResourceManager no longer knows this application");
+    if (app.yarn && is_earlier_attempt(app, *app.yarn)) {
+      // YARN starts another attempt only after a failure, and its status and totals are those of the last.
+      app.yarn = yarn::App{.id = app.id, .queue = app.yarn->queue, .outcome = Outcome::Failed};
+    }
   } catch (const InputError& error) {
     app.warnings.push_back(std::string("the ResourceManager's record is missing: ") + error.what());
   }

@@ -14,7 +14,7 @@ SQL = "org.apache.spark.sql.execution.ui.SparkListener"
 
 
 def task(ms, n=1, **fields):
-    """`n` tasks. Fields: input, shuffle, written, spilled, gc, cpu, reason, executor, speculative, index."""
+    """`n` tasks. Fields: input, rows, shuffle, written, spilled, gc, cpu, reason, executor, speculative, index."""
     return [dict(ms=ms, **fields) for _ in range(n)]
 
 
@@ -133,7 +133,7 @@ class Run:
                 "Task Metrics": {"Executor Run Time": one["ms"], "Executor CPU Time": one.get("cpu", one["ms"] // 2) * 10**6,
                                  "JVM GC Time": one.get("gc", 0), "Memory Bytes Spilled": one.get("spilled", 0),
                                  "Disk Bytes Spilled": one.get("spilled", 0) // 4,
-                                 "Input Metrics": {"Bytes Read": one.get("input", 0)},
+                                 "Input Metrics": {"Bytes Read": one.get("input", 0), "Records Read": one.get("rows", 0)},
                                  "Shuffle Read Metrics": {"Remote Bytes Read": one.get("shuffle", 0), "Local Bytes Read": 0},
                                  "Shuffle Write Metrics": {"Shuffle Bytes Written": one.get("written", 0)}}})
 

@@ -96,12 +96,16 @@ Medium DataName::medium() const {
 
 DataName data_name(const PlanNode& node) { return is_write(node) ? written(node) : scanned(node); }
 
+bool reads_table_log(const PlanNode& scan) {
+  return contains(scan.location, "DeltaLogFileIndex") || contains(scan.location, "/_delta_log");
+}
+
 std::vector<std::string> tables_below(Operator top) {
   std::vector<std::string> labels;
   for (std::vector<Operator> open{top}; !open.empty();) {
     const Operator op = open.back();
     open.pop_back();
-    if (is_scan(op.node())) {
+    if (is_scan(op.node()) && !reads_table_log(op.node())) {
       const DataName name = data_name(op.node());
       if (!name.empty() && std::count(labels.begin(), labels.end(), name.label()) == 0) labels.push_back(name.label());
     }

@@ -168,8 +168,19 @@ std::vector<std::pair<Mishap, std::int64_t>> kinds_of(std::span<const Mishap> mi
   return kinds;
 }
 
-Mishap cause_behind(const Ending& ending, std::span<const Mishap> all) {
-  const Instant since = ending.job != nullptr ? ending.job->submitted.value_or(Instant()) : Instant();
+// The time before which mishaps cannot have led to this ending.
+Instant relevant_since(const App& app, const Ending& ending) {
+  if (ending.job != nullptr) return ending.job->submitted.value_or(Instant());
+  // The run outlived all that came before its last good job, unless the ending itself speaks of such a failure.
+  const Signature signature = ending.mishap.signature;
+  if (signature != Signature::Unknown && signature != Signature::Exception) return {};
+  const Job* last = last_job(app, [](const Job&) { return true; });
+  return last != nullptr && last->state == JobState::Succeeded ? last->completed.value_or(Instant()) : Instant();
+}
+
+Mishap cause_behind(const App& app, const Ending& ending, std::span<const Mishap> all) {
+  if (is_master_failure(ending.mishap)) return ending.mishap;
+  const Instant since = relevant_since(app, ending);
   const auto mishaps = all.subspan(static_cast<std::size_t>(
       std::partition_point(all.begin(), all.end(), [&](auto& one) { return one.time < since; }) - all.begin()));
   const Signature signature = ending.mishap.signature;
@@ -183,7 +194,8 @@ Mishap cause_behind(const Ending& ending, std::span<const Mishap> all) {
   } else if (is_aftermath(signature)) {
     found = behind_aftermath(mishaps);
     // Shuffle files can be lost in an earlier job, and missed only now.
-    if (found == nullptr || found->signature == Signature::Fetch) found = behind_aftermath(all);
+    if (found != nullptr ? found->signature == Signature::Fetch : signature != Signature::Unknown)
+      found = behind_aftermath(all);
   } else {
     found = first_where(mishaps, [&](const Mishap& one) {
       const bool named = signature != Signature::Exception || contains(ending.mishap.text, one.exception);
@@ -232,6 +244,11 @@ bool is_cancellation(std::string_view failure_reason) {
   return contains(line, "cancelled") && !contains(line, "most recent failure");
 }
 
+bool is_master_failure(const Mishap& mishap) {
+  return mishap.executor == nullptr && cause_of(mishap.signature) == Cause::ContainerMemory &&
+         contains(mishap.text, "AM Container");
+}
+
 Failures find_failures(const App& app, const StageRuns& stages, Span run) {
   Failures failures;
   std::vector<Signature> signatures;
@@ -260,7 +277,7 @@ Failures find_failures(const App& app, const StageRuns& stages, Span run) {
   }
 
   if (ending) {
-    failures.chain = follow(cause_behind(*ending, mishaps), mishaps, app);
+    failures.chain = follow(cause_behind(app, *ending, mishaps), mishaps, app);
     failures.chain->fatal_job = ending->job;
     const bool died_of_it = failures.chain->first.signature != Signature::Cancelled;
     if (failures.outcome == Outcome::Killed && died_of_it && !app.yarn) failures.outcome = Outcome::Failed;

@@ -115,6 +115,10 @@ std::optional<std::string_view> Setup::given(std::string_view key, const Query* 
     for (const auto& [name, text] : query->conf) {
       if (name == key) return trim(text);
     }
+    // A vendor's default is not logged, nor before Spark 3.3 what the code set. The plan shows both.
+    const auto adapts = [](const PlanNode& node) { return node.name == "AdaptiveSparkPlan"; };
+    if (key == "spark.sql.adaptive.enabled" && std::any_of(query->plan.begin(), query->plan.end(), adapts))
+      return "true";
   }
   if (!app_.conf) return std::nullopt;
   const auto found = app_.conf->find(key);

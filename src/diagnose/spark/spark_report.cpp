@@ -7,6 +7,7 @@
 #include "jobdoc/report/report_json.hpp"
 #include "jobdoc/rules/spark_rules.hpp"
 #include "jobdoc/spark/load.hpp"
+#include "jobdoc/util/text.hpp"
 #include "profile.hpp"
 
 namespace jobdoc {
@@ -82,6 +83,24 @@ void count(Report& report, const App& app) {
   });
 }
 
+// Spark refuses to start with more executors than its maximum, and two findings can each set one of those.
+void cap_initial_executors(std::vector<rules::Verdict>& verdicts) {
+  std::vector<std::string*> initial;
+  std::optional<std::int64_t> most;
+  for (rules::Verdict& verdict : verdicts) {
+    for (rules::Candidate& candidate : verdict.candidates) {
+      for (auto& [key, value] : candidate.finding.fix.conf) {
+        if (key == "spark.dynamicAllocation.initialExecutors") initial.push_back(&value);
+        if (key == "spark.dynamicAllocation.maxExecutors" && (!most || parse_integer(value) < most))
+          most = parse_integer(value);
+      }
+    }
+  }
+  for (std::string* value : initial) {
+    if (most && parse_integer(*value) > most) *value = std::to_string(*most);
+  }
+}
+
 std::vector<rules::Verdict> judge(const Facts& facts, const Settings& settings, const TaskCounts& tasks) {
   std::vector<rules::Verdict> verdicts;
   for (const rules::SparkRule& rule : rules::spark_rules()) {
@@ -94,6 +113,7 @@ std::vector<rules::Verdict> judge(const Facts& facts, const Settings& settings, 
     if (partial && verdict.check.status == Status::Clean)
       verdict.check.reason = "in the part of the run that the input holds";
   }
+  cap_initial_executors(verdicts);
   return verdicts;
 }
 

@@ -26,7 +26,10 @@ void release_executors(const Facts& facts, Millis longest, Fix& fix) {
     return;
   setup.propose(fix, "spark.dynamicAllocation.enabled", "true");
   if (!setup.dynamic_allocation()) {
-    setup.propose(fix, "spark.dynamicAllocation.maxExecutors", std::to_string(facts.capacity.peak().executors));
+    // Spark refuses a maximum below the instances, and the run may not have got all of those.
+    const auto asked = parse_integer(setup.given("spark.executor.instances").value_or("")).value_or(0);
+    setup.propose(fix, "spark.dynamicAllocation.maxExecutors",
+                  std::to_string(std::max(asked, facts.capacity.peak().executors)));
   }
   if (!keeps_shuffles) setup.propose(fix, "spark.dynamicAllocation.shuffleTracking.enabled", "true");
   if (setup.number("spark.dynamicAllocation.minExecutors") > 1)

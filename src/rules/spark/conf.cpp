@@ -96,8 +96,8 @@ void adaptive(const Facts& facts, const Thresholds& limits, Rows& rows, Verdict&
   if (facts.setup.release() < Release{3, 0}) return;
   const auto applies = [&](const StageRun& run) {
     // Streams cannot use it.
-    return run.query != nullptr && run.stage->totals.shuffle_read > Bytes() &&
-           !contains(run.job->description, "runId = ") && !facts.setup.flag("spark.sql.adaptive.enabled", run.query);
+    return run.query != nullptr && run.stage->totals.shuffle_read > Bytes() && !run.streams() &&
+           !facts.setup.flag("spark.sql.adaptive.enabled", run.query);
   };
   const Runs shuffles = stages_where(facts, applies);
   if (shuffles.empty()) return;

@@ -66,6 +66,7 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
   const std::string place =
       fmt::format("{} stage {}{}", run == longest->after ? "before" : "after", run->stage->id, at_code(finding.where));
   const std::string held = counted(facts.capacity.during(longest->span).front().executors, "executor");
+  const bool streams = run->streams();
   if (facts.setup.is_interactive()) {
     // A session waits for its user, so only what it holds meanwhile is a fault.
     finding.saving.wall.reset();
@@ -74,13 +75,15 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
     finding.details.push_back(
         fmt::format("This session or stream held {} while it waited for work, for up to {} at a time.", held,
                     format_duration(longest->span.length())));
-    finding.fix.text = "Stop it when it is not in use.";
+    finding.fix.text = streams ? "Its batches fill little of the time. Give it fewer executors, or run it on a "
+                                 "schedule with a trigger that stops when the data is done."
+                               : "Stop it when it is not in use.";
   } else {
     finding.details.push_back(fmt::format("The longest gap is {}, {}, with {} held. The driver was {}.",
                                           format_duration(longest->span.length()), place, held, activity));
     finding.fix.text = "Speed up that step, move it onto the executors, or do it outside the application.";
   }
-  release_executors(facts, longest->span.length(), finding.fix);
+  if (!streams) release_executors(facts, longest->span.length(), finding.fix);
   if (!finding.fix.conf.empty()) finding.fix.text += " If the wait must stay, release the executors during it.";
   verdict.add(std::move(finding), {"spark.idle-executors"});
   return verdict;

@@ -102,16 +102,19 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
   for (const Worker& worker : workers) by_profile[worker.executor->profile].push_back(&worker);
   const bool worked =
       std::any_of(workers.begin(), workers.end(), [](auto& worker) { return worker.executor->task_time > 0ms; });
+  const bool receives = !stages_where(facts, &StageRun::receives).empty();
   bool compared = false;
   for (auto& [profile, peers] : by_profile) {
-    auto finding = worked ? compare(facts, limits, std::move(peers)) : std::nullopt;
+    auto finding = worked && !receives ? compare(facts, limits, std::move(peers)) : std::nullopt;
     compared = compared || finding;
     if (finding) verdict.add(std::move(*finding));
   }
   if (compared) return verdict;
   verdict.check.status = Status::NoData;
   verdict.check.severity.reset();
-  verdict.check.reason = worked ? "no two executors to compare" : "no task time was recorded";
+  verdict.check.reason = receives ? "a stream's receivers hold some executors throughout"
+                         : worked ? "no two executors to compare"
+                                  : "no task time was recorded";
   return verdict;
 }
 

@@ -26,7 +26,15 @@ Saving cost_of_retries(const Facts& facts, const Runs& runs) {
   return facts.replay.price({runs, tasks, true});
 }
 
-std::string what_followed(const FailureChain& chain, Outcome outcome) {
+// A log without an end, as all from Databricks are, shows a recovery by a job that succeeded afterwards.
+bool has_recovered(const Facts& facts, const FailureChain& chain) {
+  if (facts.failures.outcome != Outcome::Incomplete) return facts.failures.outcome == Outcome::Succeeded;
+  const auto since = chain.fatal_job != nullptr ? chain.fatal_job->completed : chain.first.time;
+  return std::any_of(facts.app.jobs.begin(), facts.app.jobs.end(),
+                     [&](const Job& job) { return job.state == JobState::Succeeded && job.completed > since; });
+}
+
+std::string what_followed(const FailureChain& chain, bool recovered) {
   std::string text;
   const auto then = [&](std::int64_t count, std::string_view noun, std::string_view verb) {
     if (count > 0) text += fmt::format("{}{} {}", text.empty() ? "" : " → ", counted(count, noun), verb);
@@ -36,12 +44,34 @@ std::string what_followed(const FailureChain& chain, Outcome outcome) {
   then(chain.stage_retries, "stage", "run again");
   then(chain.failed_jobs, "job", "failed");
   if (text.empty()) return text;
-  return "What followed: " + text + (outcome == Outcome::Succeeded ? "; the run recovered." : ".");
+  return "What followed: " + text + (recovered ? "; the run recovered." : ".");
+}
+
+std::string advice_on_exception(std::string_view error, bool retry_worked, const std::string& line) {
+  const auto names = [&](std::initializer_list<std::string_view> words) {
+    return std::any_of(words.begin(), words.end(), [&](std::string_view word) { return contains(error, word); });
+  };
+  if (names({"SlowDown", "Slow Down", "reduce your request rate", "Too Many Requests", "ThrottlingException"})) {
+    return "The store or service is limiting requests. Run fewer tasks at once, use fewer and larger files, or give "
+           "its client more retries.";
+  }
+  if (retry_worked) {
+    return "A retry succeeded, so the error comes and goes. Fix what it calls, or retry that call inside the task" +
+           line + ".";
+  }
+  if (names({"ClassNotFoundException", "NoClassDefFoundError", "NoSuchMethodError", "ModuleNotFoundError"})) {
+    return "Ship the jar or package that holds this with the job, in the version that the code was built against.";
+  }
+  if (names({"java.net.Socket", "java.net.Connect", "java.net.UnknownHost", "java.net.NoRoute"})) {
+    return "A service did not answer. Check that it is up and that the executors can reach it, and retry the call" +
+           line + " with a back-off.";
+  }
+  return "Retrying does not help. Handle this case in the code" + line + ".";
 }
 
 void describe(const Facts& facts, const FailureChain& chain, Finding& finding) {
   const Mishap& first = chain.first;
-  const bool recovered = facts.failures.outcome == Outcome::Succeeded;
+  const bool recovered = has_recovered(facts, chain);
   FailureAdvice advice = advise_on(facts, first);
   const std::string error = exception_line(first.text);
   auto frame = analysis::user_frame_in_trace(first.text);
@@ -53,12 +83,7 @@ void describe(const Facts& facts, const FailureChain& chain, Finding& finding) {
     // The class without its package, and the message.
     const std::size_t name = error.rfind('.', error.find_first_of(": "));
     advice.what = shorten(name == std::string::npos ? error : error.substr(name + 1), 80);
-    advice.fix.text = fmt::format(
-        "{}{}.",
-        recovered && chain.failed_jobs == 0
-            ? "A retry succeeded, so the error comes and goes. Fix what it calls, or retry that call inside the task"
-            : "Retrying does not help. Handle this case in the code",
-        line);
+    advice.fix.text = advice_on_exception(error, recovered && chain.failed_jobs == 0, line);
   }
   finding.title = (!recovered               ? ""
                    : chain.failed_jobs == 0 ? "recovered after "
@@ -71,7 +96,7 @@ void describe(const Facts& facts, const FailureChain& chain, Finding& finding) {
                                           counted(chain.attempts, "attempt"), counted(chain.hosts, "host"),
                                           format_duration(std::max(0ms, first.time - facts.run.from))));
   }
-  if (const std::string followed = what_followed(chain, facts.failures.outcome); !followed.empty())
+  if (const std::string followed = what_followed(chain, recovered); !followed.empty())
     finding.details.push_back(followed);
   for (const auto& [other, count] :
        std::span(chain.unrelated).first(std::min<std::size_t>(3, chain.unrelated.size()))) {
@@ -87,6 +112,7 @@ void describe(const Facts& facts, const FailureChain& chain, Finding& finding) {
 
 Severity grade_recovery(const Facts& facts, const Thresholds& limits, const Runs& runs, Severity by_cost) {
   const FailureChain& chain = *facts.failures.chain;
+  if (chain.fatal_job != nullptr && !has_recovered(facts, chain)) return Severity::Critical;
   Severity severity =
       std::max(by_cost, facts.failures.any_memory || chain.failed_jobs > 0 ? Severity::Moderate : Severity::Low);
   for (const StageRun* run : runs) {
@@ -144,7 +170,7 @@ SparkRule failure_rule() {
 
 A run that was stopped mid-job is cancelled, and the executors that go as it stops are not a cause. Exit code 137 is only a SIGKILL, so it counts as a lost executor unless the cluster manager says that it was memory.
 
-A failed run is critical, and its cost is all that it held. A run that recovered is graded by the replayed cost of the work done twice and by its failure rates; it is at least moderate after a memory failure or a failed job.
+A failed run is critical, and its cost is all that it held. A log without an end is critical too when its last job failed. A run that recovered is graded by the replayed cost of the work done twice and by its failure rates; it is at least moderate after a memory failure or a failed job.
 
 An error in the driver's own code between jobs leaves no trace in an event log. With --rm, YARN's final status reveals it.)",
        with_failures(with_impact({}))},

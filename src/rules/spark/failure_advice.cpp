@@ -33,6 +33,7 @@ class Adviser {
         return {"tasks ran out of memory", smaller_tasks()};
       case ContainerMemory:
       case VirtualMemory:
+        if (is_master_failure(cause_)) return master_killed();
         return {
             "containers were killed for exceeding their memory",
             more_overhead(
@@ -51,6 +52,11 @@ class Adviser {
                 survive_loss("Exit code 137 is SIGKILL. Check that host's kernel log for the OOM killer, and the "
                              "cluster manager for an eviction.")};
       case ProcessLost:
+        if (setup_.platform() == Platform::Yarn && contains(cause_.text, "Exit status: 143")) {
+          return {"an executor was lost",
+                  {"On YARN, an executor whose heap runs out stops itself with exit code 143. Look for "
+                   "OutOfMemoryError in its stdout: if it is there, use more partitions or a larger heap."}};
+        }
         return {"an executor was lost", survive_loss("Read the end of that executor's log, and check its host.")};
       case Fetch:
         return {"shuffle blocks could not be fetched",
@@ -137,6 +143,18 @@ class Adviser {
                 size_setting(std::max({scaled(container->overhead, 2), scaled(container->heap, 0.25), 1_GiB})));
   }
 
+  FailureAdvice master_killed() const {
+    // In client mode the master only asks for executors, and the driver runs elsewhere.
+    const bool is_driver = setup_.given("spark.submit.deployMode") != "client";
+    const std::string_view role = !is_driver ? "yarn.am" : setup_.release() < Release{2, 3} ? "yarn.driver" : "driver";
+    const std::string key = fmt::format("spark.{}.memoryOverhead", role);
+    const Bytes overhead =
+        is_driver ? setup_.container("driver").value_or(Container{}).overhead : setup_.size(key).value_or(Bytes());
+    return {fmt::format("the {} was killed for exceeding its memory", is_driver ? "driver" : "application master"),
+            with("The excess is outside the heap: Python, native code or buffers. Collect less, or raise the overhead.",
+                 key, size_setting(std::max(scaled(overhead, 2), 1_GiB)))};
+  }
+
   Fix smaller_tasks() const {
     if (cause_.run == nullptr) return {"Cut the data into more partitions."};
     return repartition_fix(facts_, *cause_.run, in_waves(facts_, *cause_.run, 4.0 * cause_.run->stage->planned_tasks));
@@ -151,6 +169,11 @@ class Adviser {
   }
 
   FailureAdvice out_of_heap() const {
+    if (contains(cause_.text, "Requested array size")) {
+      return {"one array outgrew the JVM's limit",
+              {"No heap is large enough for that. Find the one huge value, as from collect_list or a whole file, and "
+               "split it."}};
+    }
     if (cause_.executor == nullptr && !contains(cause_.text, "executor")) {
       return {"the driver ran out of heap",
               larger_heap("Collect and broadcast less, or give the driver more heap.", "spark.driver.memory")};

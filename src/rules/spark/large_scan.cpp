@@ -28,6 +28,15 @@ bool prunes(std::string_view partition_filters) {
   });
 }
 
+// Under show(), take() or a bare LIMIT, Spark stops after the first rows, though the metrics count all the files.
+bool stops_early(Operator scan) {
+  for (auto op = scan.parent(); op; op = op->parent()) {
+    if (contains((*op)->name, "Limit")) return true;
+    if (!is_wrapper(op->node()) && !contains((*op)->name, "Project")) break;
+  }
+  return false;
+}
+
 Scan measure(const Facts& facts, Operator op) {
   // Spark 2 has the count only in the text.
   const auto in_text = parse_integer(between(op->text, "PartitionCount: ", ",").value_or(""));
@@ -52,7 +61,7 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
     const Scan scan = measure(facts, op);
     if (as_double(scan.partitions) < limits.number("partitions")) continue;
     ++partitioned;
-    if (op->partition_filters.empty() || prunes(op->partition_filters)) continue;
+    if (op->partition_filters.empty() || prunes(op->partition_filters) || stops_early(op)) continue;
     const bool huge = in_mb(bytes_read(op.node()).value_or(Bytes())) >= limits.number("unfiltered_gib") * 1024;
     if (huge || scan.kept <= limits.number("kept_ratio")) found.push_back(scan);
   }

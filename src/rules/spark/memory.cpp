@@ -67,7 +67,14 @@ Finding too_much(const Facts& facts, const Thresholds& limits, const Peaks& peak
                   format_size(container.heap - spare)));
   finding.fix.text = "Ask for less memory.";
   facts.setup.propose(finding.fix, facts.setup.heap_key(), setting);
-  if (finding.fix.conf.empty()) finding.fix.text = "Choose a node type with less memory for each core.";
+  const Setup& setup = facts.setup;
+  const bool has_limit = setup.platform() == Platform::Yarn || setup.platform() == Platform::Kubernetes;
+  if (finding.fix.conf.empty()) {
+    finding.fix.text = "Choose a node type with less memory for each core.";
+  } else if (has_limit && setup.is_python_or_r() && !setup.given_overhead("executor")) {
+    finding.fix.text += " Python and R live in the overhead, which would shrink with the heap, so keep it as it is.";
+    setup.propose(finding.fix, setup.overhead_key(), size_setting(container.overhead));
+  }
   return finding;
 }
 

@@ -30,6 +30,9 @@ Fix sql_shuffle_fix(const Facts& facts, const StageRun& run, std::int64_t wanted
   const bool coalesces = setup.release() >= Release{3, 0} && setup.flag("spark.sql.adaptive.enabled", query) &&
                          setup.flag("spark.sql.adaptive.coalescePartitions.enabled", query);
   Fix fix{fmt::format("Use about {} shuffle partitions.", format_count(wanted))};
+  const std::string_view caveat =
+      run.streams() ? " A stream keeps its count in its checkpoint, so this needs a new checkpoint." : "";
+  fix.text += caveat;
   if (wanted > run.stage->planned_tasks) {
     const std::string initial = "spark.sql.adaptive.coalescePartitions.initialPartitionNum";
     const std::string key = coalesces && setup.given(initial, query) ? initial : "spark.sql.shuffle.partitions";
@@ -44,17 +47,15 @@ Fix sql_shuffle_fix(const Facts& facts, const StageRun& run, std::int64_t wanted
     return fix;
   }
 
-  const bool streams = run.job != nullptr && contains(run.job->description, "runId = ");
-  if (streams) fix.text += " A stream keeps its count in its checkpoint, so this needs a new checkpoint.";
   // One count serves every shuffle, so it must still suit the largest.
   Bytes largest;
   for (const StageRun& other : facts.stages.all()) largest = std::max(largest, other.stage->totals.shuffle_read);
   const std::int64_t enough = std::max(wanted, in_waves(facts, run, ratio(largest, 128_MiB)));
   if (enough * 2 <= run.stage->planned_tasks) {
     if (enough != wanted)
-      fix.text = fmt::format("Use about {} shuffle partitions, as the largest shuffle needs.", enough);
+      fix.text = fmt::format("Use about {} shuffle partitions, as the largest shuffle needs.{}", enough, caveat);
     setup.propose(fix, "spark.sql.shuffle.partitions", std::to_string(enough), query);
-  } else if (!coalesces && !streams && setup.release() >= Release{3, 0}) {
+  } else if (!coalesces && !run.streams() && setup.release() >= Release{3, 0}) {
     fix.text = "Larger shuffles need this many partitions, so let adaptive execution merge the small ones.";
     setup.propose(fix, "spark.sql.adaptive.enabled", "true", query);
     setup.propose(fix, "spark.sql.adaptive.coalescePartitions.enabled", "true", query);

@@ -69,14 +69,18 @@ Repeat repeat_of_scans(const std::vector<Operator>& scans, Runs runs) {
 
 void find_scans(const Facts& facts, std::vector<Repeat>& found) {
   std::set<std::string> rewritten;
-  for (const Operator write : operators_where(facts.app, is_write)) rewritten.insert(data_name(write.node()).path);
+  for (const Operator write : operators_where(facts.app, is_write)) {
+    const DataName name = data_name(write.node());
+    rewritten.insert({name.path, name.table});
+  }
+  rewritten.erase("");
   std::map<std::tuple<std::string_view, std::string_view, std::string, std::int64_t>,
            std::pair<std::vector<Operator>, Runs>>
       groups;
   for (const Operator scan : operators_where(facts.app, is_scan)) {
     const StageRun* run = stage_of(scan, facts.stages);
     const auto rows = rows_of(scan.node());
-    if (!is_whole(run) || rows.value_or(0) == 0) continue;
+    if (!is_whole(run) || rows.value_or(0) == 0 || reads_table_log(scan.node())) continue;
     auto& [scans, runs] = groups[{scan->name, scan->location, without_ids(scan->partition_filters), *rows}];
     if (!runs.empty() && runs.back() == run) continue;
     scans.push_back(scan);
@@ -85,7 +89,7 @@ void find_scans(const Facts& facts, std::vector<Repeat>& found) {
   for (auto& [key, group] : groups) {
     if (group.second.size() < 2) continue;
     const DataName name = data_name(group.first.front().node());
-    if (name.empty() || (!name.path.empty() && rewritten.contains(name.path))) continue;
+    if (name.empty() || rewritten.contains(name.path) || rewritten.contains(name.table)) continue;
     found.push_back(repeat_of_scans(group.first, std::move(group.second)));
   }
 }

@@ -54,7 +54,9 @@ void explain_join(const Facts& facts, const Tail& tail, Operator join, Finding& 
   point_at(finding, join);
   finding.details.push_back(fmt::format("Stage {} joins {} on {}, and a few keys hold most of the rows.",
                                         tail.run->stage->id, list_of(tables_below(join)), keys));
-  const bool splittable = facts.setup.release() >= Release{3, 0} && !contains(join->text, "FullOuter") &&
+  // A stream's own plan never adapts, though one inside foreachBatch can.
+  const bool can_adapt = !tail.run->streams() || contains(join.query->plan.front().name, "AdaptiveSparkPlan");
+  const bool splittable = can_adapt && facts.setup.release() >= Release{3, 0} && !contains(join->text, "FullOuter") &&
                           tail.measure != Measure::BytesWritten && tail.slowest->shuffle_read >= 4_MiB;
   if (splittable) propose_skew_join(facts.setup, tail, join, finding.fix);
   finding.fix.text = finding.fix.conf.empty()
@@ -65,15 +67,42 @@ void explain_join(const Facts& facts, const Tail& tail, Operator join, Finding& 
                          : "Let adaptive execution split the hot partition.";
 }
 
+void explain_input(const Tail& tail, Finding& finding) {
+  const StageId stage = tail.run->stage->id;
+  const std::string code = at_code(finding.where);
+  if (volume_of(*tail.slowest, Measure::BytesRead) < 2 * tail.typical_bytes && tail.measure == Measure::BytesWritten) {
+    finding.details.push_back(
+        fmt::format("The input of stage {} is even, but some of its rows make far more output.", stage));
+    finding.fix.text = fmt::format(
+        "Find the rows that an explode or a join multiplies in the step{}. Filter them out, or repartition so that "
+        "they are shared out.",
+        code);
+    return;
+  }
+  finding.details.push_back(
+      fmt::format("The input of stage {} is cut unevenly: one file or partition is far larger.", stage));
+  finding.fix.text = fmt::format("Store the large file in a splittable form, or repartition after the read{}.", code);
+  for (const Operator step : operators_in(*tail.run)) {
+    if (!is_scan(step.node())) continue;
+    if (contains(step->name, "JDBC")) {
+      finding.fix.text = fmt::format(
+          "Read it by a partitionColumn whose values are spread evenly{}. Rows outside lowerBound and upperBound all "
+          "go to the first or last task.",
+          code);
+    } else if (contains(step->name, "MicroBatchScan")) {
+      finding.fix.text =
+          "Have the producer spread its keys evenly. Kafka's minPartitions option also splits a large partition.";
+    }
+  }
+}
+
 void explain(const Facts& facts, const Tail& tail, Finding& finding) {
   const StageRun& run = *tail.run;
   const std::string code = at_code(finding.where);
-  if (tail.slowest->input > tail.slowest->shuffle_read) {
-    finding.details.push_back(
-        fmt::format("The input of stage {} is cut unevenly: one file or partition is far larger.", run.stage->id));
-    finding.fix.text = fmt::format("Store the large file in a splittable form, or repartition after the read{}.", code);
-    return;
-  }
+  // JDBC and Kafka count rows, but no bytes.
+  const Task& task = *tail.slowest;
+  const bool rows_only = task.input_records > 0 && task.shuffle_read == Bytes();
+  if (task.input > task.shuffle_read || rows_only) return explain_input(tail, finding);
   const std::vector<Operator> steps = operators_in(run);
   const auto join = std::find_if(steps.rbegin(), steps.rend(), [](Operator step) {
     return is_join(step.node()) && !contains(step->name, "Broadcast") && !keys_of(step.node()).empty();

@@ -16,6 +16,9 @@ bool reads_file_per_task(const StageRun& run) {
          std::none_of(run.stage->rdds.begin(), run.stage->rdds.end(), [](const Rdd& rdd) { return rdd.persisted; });
 }
 
+// Where only the bytes that tasks read are known, a few columns of a large file look like a small one. Its rows tell.
+bool has_many_rows(std::int64_t rows, std::int64_t files) { return ratio(rows, files) >= 500'000; }
+
 std::vector<SmallFiles> find(const Facts& facts, const Thresholds& limits) {
   std::vector<SmallFiles> found;
   const auto consider = [&](SmallFiles read) {
@@ -29,11 +32,16 @@ std::vector<SmallFiles> find(const Facts& facts, const Thresholds& limits) {
   for (const Operator scan : operators_where(facts.app, is_scan)) {
     const StageRun* run = stage_of(scan, facts.stages);
     const auto files = files_read(scan.node());
-    if (files && run != nullptr)
-      consider({run, scan, *files, bytes_read(scan.node()).value_or(run->stage->totals.input)});
+    if (!files || run == nullptr || reads_table_log(scan.node())) continue;
+    const auto size = bytes_read(scan.node());
+    if (size || !has_many_rows(rows_of(scan.node()).value_or(0), *files)) {
+      consider({run, scan, *files, size.value_or(run->stage->totals.input)});
+    }
   }
   for (const StageRun& run : facts.stages.all()) {
-    if (reads_file_per_task(run)) consider({&run, {}, run.measured, run.stage->totals.input});
+    if (reads_file_per_task(run) && !has_many_rows(run.stage->totals.input_records, run.measured)) {
+      consider({&run, {}, run.measured, run.stage->totals.input});
+    }
   }
   return found;
 }

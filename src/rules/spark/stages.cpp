@@ -37,7 +37,7 @@ Severity judge_time(const Facts& facts, const Thresholds& limits, Verdict& verdi
   Runs long_stages;
   const StageRun* worst = nullptr;
   for (const StageRun* run :
-       stages_where(facts, [&](const StageRun& one) { return grade(one, 1) != Severity::None; })) {
+       stages_where(facts, [&](const StageRun& one) { return !one.receives() && grade(one, 1) != Severity::None; })) {
     if (run->stage->state != StageState::Complete && run->stage->state != StageState::Failed) continue;
     const Spread spread = spread_of(facts, *run, slots);
     table = std::max(table, grade(*run, spread.executors));

@@ -23,6 +23,8 @@ struct DataName {
 // The table's own folder: without partition folders, globs or the name of one data file.
 std::string folder_of(std::string_view path);
 DataName data_name(const PlanNode& node);
+// Delta's reading of its own transaction log, which no user can cache or compact.
+bool reads_table_log(const PlanNode& scan);
 // The labels of the scans below an operator, each once.
 std::vector<std::string> tables_below(Operator top);
 

@@ -45,5 +45,7 @@ struct Failures {
 Failures find_failures(const App& app, const StageRuns& stages, Span run);
 
 bool is_cancellation(std::string_view failure_reason);
+// YARN killed the application master for its memory.
+bool is_master_failure(const Mishap& mishap);
 
 }  // namespace jobdoc::spark_analysis

@@ -39,7 +39,7 @@ class Setup {
   bool is_python_or_r() const { return python_or_r_; }
   // A shell, notebook, SQL server or stream: its driver waits for people or data by design.
   bool is_interactive() const { return interactive_; }
-  bool dynamic_allocation() const { return flag("spark.dynamicAllocation.enabled"); }
+  bool dynamic_allocation() const { return platform_ != Platform::Local && flag("spark.dynamicAllocation.enabled"); }
   bool driver_on_cluster() const;
 
   // Only what was set.

@@ -22,6 +22,10 @@ struct StageRun {
   bool repeat = false;  // An earlier attempt had completed: this one only makes lost output again.
 
   bool lists_files() const { return job != nullptr && job->description.starts_with("Listing leaf files"); }
+  // Part of a Structured Streaming batch.
+  bool streams() const { return job != nullptr && job->description.find("runId = ") != std::string_view::npos; }
+  // A DStream's receiver: one task that runs for as long as the stream does.
+  bool receives() const { return job != nullptr && job->description.starts_with("Streaming job running receiver"); }
   // How long a task held its slot while the stage needed it.
   Millis time_of(const Task& task) const;
 };
