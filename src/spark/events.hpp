@@ -177,9 +177,7 @@ struct TaskInfo {
 
 struct TaskMetrics {
   TaskTotals totals;
-  Millis deserialize_time{};
   Millis fetch_wait{};
-  Nanos shuffle_write_time{};
   bool has_cpu_time = false;
 };
 
@@ -202,7 +200,6 @@ struct Plan {
     std::string_view text;
     std::string_view location;
     std::string_view partition_filters;
-    std::string_view data_filters;
   };
   struct Metric {
     std::int32_t node = 0;

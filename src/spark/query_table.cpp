@@ -78,13 +78,13 @@ void QueryTable::settle_plan(Row& row) {
                     .text = intern_text(strings_, node.text),
                     .location = intern_text(strings_, node.location),
                     .partition_filters = intern_text(strings_, node.partition_filters),
-                    .data_filters = intern_text(strings_, node.data_filters),
                     .parent = node.parent});
   }
   row.metrics.assign(latest->metrics.begin(), latest->metrics.end());
   for (event::Plan::Metric& metric : row.metrics) metric.name = intern_text(strings_, metric.name);
   // A node's metrics come after its children's, or before them where keys were reordered.
-  std::stable_sort(row.metrics.begin(), row.metrics.end(), [](const auto& a, const auto& b) { return a.node < b.node; });
+  std::stable_sort(row.metrics.begin(), row.metrics.end(),
+                   [](const auto& a, const auto& b) { return a.node < b.node; });
 }
 
 void QueryTable::fill_metrics(Row& row) const {

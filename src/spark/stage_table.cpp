@@ -32,9 +32,7 @@ void copy_metrics(const event::TaskMetrics& metrics, Task& task) {
   task.cpu_time = task_millis(totals.cpu_time);
   // A pause counts against every task in the JVM, from before its run time starts.
   task.gc_time = task_millis(std::min(totals.gc_time, totals.run_time));
-  task.deserialize_time = task_millis(metrics.deserialize_time);
   task.fetch_wait = task_millis(metrics.fetch_wait);
-  task.shuffle_write_time = task_millis(metrics.shuffle_write_time);
 }
 
 TaskState state_after(EndReason reason) {
@@ -166,8 +164,8 @@ std::int32_t StageTable::failure_index(const TaskFailure& failure) {
   kept.message =
       has_room ? intern_trace(strings_, failure.message) : intern_text(strings_, failure.message, kShortMessageBytes);
   kept.trace = has_room ? intern_trace(strings_, failure.trace) : std::string_view();
-  const FailureKey key(kept.reason, kept.exception.data(), kept.message.data(), kept.trace.data(), kept.executor.data(),
-                       kept.caused_by_app);
+  const FailureKey key(kept.reason, kept.exception.data(), kept.message.data(), kept.trace.data(),
+                       kept.executor.data());
   const auto [entry, is_new] = failure_indexes_.try_emplace(key, static_cast<std::int32_t>(failures_.size()));
   if (is_new) failures_.push_back(kept);
   return entry->second;

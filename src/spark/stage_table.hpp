@@ -28,7 +28,7 @@ class StageTable {
 
  private:
   using StageKey = std::pair<StageId, std::int32_t>;
-  using FailureKey = std::tuple<EndReason, const char*, const char*, const char*, const char*, bool>;
+  using FailureKey = std::tuple<EndReason, const char*, const char*, const char*, const char*>;
   struct RunningTask {
     Stage* stage = nullptr;
     Task task;

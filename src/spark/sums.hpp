@@ -20,14 +20,11 @@ constexpr void add_bounded(TaskTotals& sum, const TaskTotals& more) {
   add_bounded(sum.input, more.input);
   add_bounded(sum.input_records, more.input_records);
   add_bounded(sum.output, more.output);
-  add_bounded(sum.output_records, more.output_records);
   add_bounded(sum.shuffle_read, more.shuffle_read);
   add_bounded(sum.shuffle_read_records, more.shuffle_read_records);
   add_bounded(sum.shuffle_write, more.shuffle_write);
-  add_bounded(sum.shuffle_write_records, more.shuffle_write_records);
   add_bounded(sum.memory_spilled, more.memory_spilled);
   add_bounded(sum.disk_spilled, more.disk_spilled);
-  add_bounded(sum.result_size, more.result_size);
 }
 
 }  // namespace jobdoc::spark

@@ -42,9 +42,7 @@ struct Task {
   TaskMillis run_time{};
   TaskMillis cpu_time{};
   TaskMillis gc_time{};
-  TaskMillis deserialize_time{};
   TaskMillis fetch_wait{};
-  TaskMillis shuffle_write_time{};
   std::uint16_t attempt = 0;
   TaskState state = TaskState::Succeeded;
   bool speculative : 1 = false;
@@ -52,7 +50,7 @@ struct Task {
 
   Instant finish() const { return launch + duration; }
 };
-static_assert(sizeof(Task) <= 104, "memory grows by this much for each task");
+static_assert(sizeof(Task) <= 96, "memory grows by this much for each task");
 
 // Exact sums over every ended attempt of a stage attempt.
 struct TaskTotals {
@@ -62,14 +60,11 @@ struct TaskTotals {
   Bytes input;
   std::int64_t input_records = 0;
   Bytes output;
-  std::int64_t output_records = 0;
   Bytes shuffle_read;
   std::int64_t shuffle_read_records = 0;
   Bytes shuffle_write;
-  std::int64_t shuffle_write_records = 0;
   Bytes memory_spilled;
   Bytes disk_spilled;
-  Bytes result_size;
 };
 
 enum class EndReason : std::uint8_t { Exception, FetchFailed, ExecutorLost, Killed, Resubmitted, CommitDenied, Other };
@@ -81,7 +76,6 @@ struct TaskFailure {
   std::string_view message;    // The description, fetch message, loss reason or kill reason.
   std::string_view trace;      // As Java prints it, with its causes.
   std::string_view executor;   // The id of the one that was lost, or could not be fetched from.
-  bool caused_by_app = true;   // False where Spark says that an executor's loss was not the application's fault.
 };
 
 struct Rdd {

@@ -24,7 +24,6 @@ struct PlanNode {
   // Of a file scan; empty for other nodes.
   std::string_view location;
   std::string_view partition_filters;
-  std::string_view data_filters;
   std::int32_t parent = -1;
   // The same node of an earlier place or plan (a reused exchange, a cached relation): it did not run again.
   bool reused = false;

@@ -84,12 +84,13 @@ Saving Replay::price(const WhatIf& change) const {
   std::map<std::size_t, std::set<const StageRun*>> by_burst;
   for (const StageRun* run : change.stages) by_burst[run->burst].insert(run);
   Saving total = price_wait(0ms, {run_.from, run_.from});
+  EndTimes scratch;
   for (const auto& [index, runs] : by_burst) {
     const Burst& burst = stages_.bursts()[index];
     Scheduler scheduler(burst, stages_.of(burst));
-    const Millis replayed = scheduler.length_on(slots_during(capacity_, burst.span));
+    const Millis replayed = scheduler.length_on(slots_during(capacity_, burst.span), scratch);
     for (const StageRun* run : runs) scheduler.replace_tasks(*run, change.tasks(*run));
-    const Millis changed = scheduler.length_on(slots_during(capacity_, burst.span, change.least_slots));
+    const Millis changed = scheduler.length_on(slots_during(capacity_, burst.span, change.least_slots), scratch);
     // Comparing two replays cancels the replay's own error.
     const Millis before = change.closes_gaps && runs.size() == burst.count ? burst.span.length() : replayed;
     add_to(total, price_wait(std::clamp(before - changed, 0ms, burst.span.length()), burst.span));
@@ -110,10 +111,11 @@ std::optional<Sizing> Replay::sizing(bool dynamic_allocation) const {
     sizing.points.push_back({count, run_.length(), scaled(held.cores, held_factor), scaled(held.memory, held_factor)});
   }
 
+  EndTimes scratch;
   for (const Burst& burst : stages_.bursts()) {
     const Scheduler scheduler(burst, stages_.of(burst));
     const std::vector<SlotStep> real = slots_during(capacity_, burst.span);
-    const Millis replayed = scheduler.length_on(real);
+    const Millis replayed = scheduler.length_on(real, scratch);
     const Holding in_burst = capacity_.executors_hold(burst.span);
     std::int64_t tasks = 0;
     for (const StageRun& run : stages_.of(burst)) tasks += std::ssize(run.stage->tasks);
@@ -126,7 +128,7 @@ std::optional<Sizing> Replay::sizing(bool dynamic_allocation) const {
             dynamic_allocation && factor <= 1 ? std::min(step.slots, point.executors * slots_each) : in_proportion;
       }
       const bool same = point.executors == peak.executors || tasks <= std::min(steps.front().slots, real.front().slots);
-      const Millis change = same ? 0ms : std::max(scheduler.length_on(steps) - replayed, -burst.span.length());
+      const Millis change = same ? 0ms : std::max(scheduler.length_on(steps, scratch) - replayed, -burst.span.length());
       const double stretch = ratio(change, burst.span.length());
       const double width = ratio(std::min(steps.back().slots, std::max(tasks, real.back().slots)), real.back().slots);
       const double extra = dynamic_allocation ? width * (1 + stretch) - 1 : factor * stretch;

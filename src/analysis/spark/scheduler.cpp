@@ -14,8 +14,14 @@ using LeastFirst = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
 class Scheduler::Play {
  public:
-  Play(const Scheduler& burst, std::span<const SlotStep> steps)
-      : burst_(burst), steps_(steps), launched_(burst.entries_.size()), ends_(burst.entries_.size()) {}
+  Play(const Scheduler& burst, std::span<const SlotStep> steps, EndTimes& running)
+      : burst_(burst),
+        steps_(steps),
+        launched_(burst.entries_.size()),
+        ends_(burst.entries_.size()),
+        running_(running) {
+    running_.restart();
+  }
 
   Millis length() {
     release_stages();
@@ -23,7 +29,7 @@ class Scheduler::Play {
       for (; !due_.empty() && due_.top().first <= now_; due_.pop()) ready_.push(due_.top().second);
       for (; !steps_.empty() && steps_.front().offset <= now_; steps_ = steps_.subspan(1))
         slots_ = steps_.front().slots;
-      while (!running_.empty() && running_.top() <= now_) running_.pop();
+      running_.advance_to(now_);
       launch_tasks();
       advance();
     }
@@ -52,8 +58,8 @@ class Scheduler::Play {
       const std::size_t stage = ready_.top();
       ends_[stage] = std::max(ends_[stage], now_);
       for (std::size_t& next = launched_[stage]; next < tasks(stage).size(); ++next) {
-        if (std::ssize(running_) >= slots_) return;
-        running_.push(now_ + tasks(stage)[next]);
+        if (running_.size() >= slots_) return;
+        running_.add(now_ + tasks(stage)[next]);
         ends_[stage] = std::max(ends_[stage], now_ + tasks(stage)[next]);
       }
       ++launched_[stage];
@@ -65,7 +71,7 @@ class Scheduler::Play {
   void advance() {
     Millis next = Millis::max();
     if (!due_.empty()) next = due_.top().first;
-    if (!ready_.empty() && !running_.empty()) next = std::min(next, running_.top());
+    if (!ready_.empty() && running_.size() > 0) next = std::min(next, running_.earliest());
     if (!ready_.empty() && !steps_.empty()) next = std::min(next, steps_.front().offset);
     now_ = std::max(now_, next);
   }
@@ -76,7 +82,7 @@ class Scheduler::Play {
   std::vector<Millis> ends_;
   LeastFirst<std::pair<Millis, std::size_t>> due_;
   LeastFirst<std::size_t> ready_;
-  LeastFirst<Millis> running_;
+  EndTimes& running_;
   Millis now_{};
   Millis ended_at_{};
   std::int64_t slots_ = 0;
@@ -100,6 +106,8 @@ void Scheduler::replace_tasks(const StageRun& run, TaskTimes tasks) {
   entries_[static_cast<std::size_t>(&run - runs_.data())].tasks = std::move(tasks);
 }
 
-Millis Scheduler::length_on(std::span<const SlotStep> steps) const { return Play(*this, steps).length(); }
+Millis Scheduler::length_on(std::span<const SlotStep> steps, EndTimes& scratch) const {
+  return Play(*this, steps, scratch).length();
+}
 
 }  // namespace jobdoc::spark_analysis

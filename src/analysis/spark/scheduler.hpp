@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "end_times.hpp"
 #include "jobdoc/analysis/spark/replay.hpp"
 
 namespace jobdoc::spark_analysis {
@@ -20,7 +21,7 @@ class Scheduler {
 
   void replace_tasks(const StageRun& run, TaskTimes tasks);
   // `steps` never falls, and ends above zero.
-  Millis length_on(std::span<const SlotStep> steps) const;
+  Millis length_on(std::span<const SlotStep> steps, EndTimes& scratch) const;
 
  private:
   struct Entry {

@@ -80,7 +80,6 @@ class PlanReader {
       each_field(value, [&](Key name, Value& detail) {
         if (name == "Location") node.location = kept(detail);
         if (name == "PartitionFilters") node.partition_filters = kept(detail);
-        if (name == "DataFilters") node.data_filters = kept(detail);
       });
     }
   }
@@ -104,7 +103,8 @@ class PlanReader {
 event::Accumulated read_driver_update(Value& pair) {
   event::Accumulated update;
   bool is_first = true;
-  each_item(pair, [&](Value& number) { (std::exchange(is_first, false) ? update.id : update.total) = integer(number); });
+  each_item(pair,
+            [&](Value& number) { (std::exchange(is_first, false) ? update.id : update.total) = integer(number); });
   return update;
 }
 

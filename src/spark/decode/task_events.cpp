@@ -45,25 +45,17 @@ void read_shuffle_read(Value& group, event::TaskMetrics& metrics) {
   });
 }
 
-void read_shuffle_write(Value& group, event::TaskMetrics& metrics) {
+template <std::size_t N>
+void read_one(Value& group, const char (&name)[N], Bytes& bytes) {
   each_field(group, [&](Key key, Value& value) {
-    if (key == "Shuffle Bytes Written") {
-      metrics.totals.shuffle_write = Bytes(amount(value));
-    } else if (key == "Shuffle Write Time") {
-      metrics.shuffle_write_time = Nanos(amount(value));
-    } else if (key == "Shuffle Records Written") {
-      metrics.totals.shuffle_write_records = amount(value);
-    }
+    if (key == name) bytes = Bytes(amount(value));
   });
 }
 
-void read_transfer(Value& group, Bytes& bytes, std::int64_t& records) {
+void read_input(Value& group, TaskTotals& totals) {
   each_field(group, [&](Key key, Value& value) {
-    if (key == "Bytes Read" || key == "Bytes Written") {
-      bytes = Bytes(amount(value));
-    } else if (key == "Records Read" || key == "Records Written") {
-      records = amount(value);
-    }
+    if (key == "Bytes Read") totals.input = Bytes(amount(value));
+    if (key == "Records Read") totals.input_records = amount(value);
   });
 }
 
@@ -71,16 +63,13 @@ bool read_metrics(Value& group, event::TaskMetrics& metrics) {
   TaskTotals& totals = metrics.totals;
   bool has_run_time = false;
   each_field(group, [&](Key key, Value& value) {
-    if (key == "Executor Deserialize Time") {
-      metrics.deserialize_time = Millis(amount(value));
-    } else if (key == "Executor Run Time") {
+    if (key == "Executor Run Time") {
       totals.run_time = Millis(amount(value));
       has_run_time = true;
     } else if (key == "Executor CPU Time") {
       totals.cpu_time = Nanos(amount(value));
       metrics.has_cpu_time = true;
-    } else if (key == "Result Size") {
-      totals.result_size = Bytes(amount(value));
+
     } else if (key == "JVM GC Time") {
       totals.gc_time = Millis(amount(value));
     } else if (key == "Memory Bytes Spilled") {
@@ -90,11 +79,11 @@ bool read_metrics(Value& group, event::TaskMetrics& metrics) {
     } else if (key == "Shuffle Read Metrics") {
       read_shuffle_read(value, metrics);
     } else if (key == "Shuffle Write Metrics") {
-      read_shuffle_write(value, metrics);
+      read_one(value, "Shuffle Bytes Written", totals.shuffle_write);
     } else if (key == "Input Metrics") {
-      read_transfer(value, totals.input, totals.input_records);
+      read_input(value, totals);
     } else if (key == "Output Metrics") {
-      read_transfer(value, totals.output, totals.output_records);
+      read_one(value, "Bytes Written", totals.output);
     }
   });
   return has_run_time;
@@ -119,7 +108,6 @@ bool read_end_reason(Value& group, TextStore& store, std::unique_ptr<TaskFailure
     if (key == "Class Name") failure.exception = text(value, store);
     if (key == "Full Stack Trace") failure.trace = text(value, store);
     if (key == "Executor ID") failure.executor = text(value, store);
-    if (key == "Exit Caused By App") failure.caused_by_app = flag(value);
     if (key == "Description" || key == "Message" || key == "Loss Reason" || key == "Kill Reason") {
       failure.message = text(value, store);
     }

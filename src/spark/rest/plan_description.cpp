@@ -90,7 +90,6 @@ void describe_nodes(std::string_view description, event::Plan& plan) {
     node.location = details["Location"];
     if (!node.location.empty()) {
       node.partition_filters = details["PartitionFilters"].empty() ? "[]" : details["PartitionFilters"];
-      node.data_filters = details["PushedFilters"].empty() ? "[]" : details["PushedFilters"];
     }
     lines.erase(line);
   }

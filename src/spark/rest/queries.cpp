@@ -107,7 +107,7 @@ event::Plan QueryReader::read_plan(json::Value execution) {
   describe_nodes(text(execution["planDescription"]), plan);
   // The reply is gone before a running query's plan is settled.
   for (event::Plan::Node& node : plan.nodes) {
-    for (auto* view : {&node.name, &node.text, &node.location, &node.partition_filters, &node.data_filters}) {
+    for (auto* view : {&node.name, &node.text, &node.location, &node.partition_filters}) {
       *view = plan.text.keep(*view);
     }
   }

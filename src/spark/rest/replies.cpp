@@ -19,17 +19,12 @@ event::TaskMetrics task_metrics(json::Value reply) {
                      .input = Bytes(amount(reply["inputMetrics"]["bytesRead"])),
                      .input_records = amount(reply["inputMetrics"]["recordsRead"]),
                      .output = Bytes(amount(reply["outputMetrics"]["bytesWritten"])),
-                     .output_records = amount(reply["outputMetrics"]["recordsWritten"]),
                      .shuffle_read = Bytes(amount(read["remoteBytesRead"]) + amount(read["localBytesRead"])),
                      .shuffle_read_records = amount(read["recordsRead"]),
                      .shuffle_write = Bytes(amount(write["bytesWritten"])),
-                     .shuffle_write_records = amount(write["recordsWritten"]),
                      .memory_spilled = Bytes(amount(reply["memoryBytesSpilled"])),
-                     .disk_spilled = Bytes(amount(reply["diskBytesSpilled"])),
-                     .result_size = Bytes(amount(reply["resultSize"]))},
-          .deserialize_time = Millis(amount(reply["executorDeserializeTime"])),
+                     .disk_spilled = Bytes(amount(reply["diskBytesSpilled"]))},
           .fetch_wait = Millis(amount(read["fetchWaitTime"])),
-          .shuffle_write_time = Nanos(amount(write["writeTime"])),
           // The server gives 0 where the log has none.
           .has_cpu_time = amount(reply["executorCpuTime"]) > 0};
 }
@@ -53,8 +48,7 @@ TaskFailure failure_in(std::string_view error, bool was_killed) {
   if (error.starts_with("ExecutorLostFailure")) {
     return {.reason = EndReason::ExecutorLost,
             .message = after(error, " Reason: "),
-            .executor = between(error, "(executor ", " ").value_or(""),
-            .caused_by_app = !contains(error, "unrelated to the running tasks")};
+            .executor = between(error, "(executor ", " ").value_or("")};
   }
   const std::string_view exception = error.substr(0, error.find_first_of(":\n"));
   if (!contains(exception, ".") || contains(exception, " ")) return {.message = error};
@@ -184,14 +178,11 @@ void take_stage_sums(json::Value reply, Stage& stage) {
   take(reply["inputBytes"], totals.input);
   take(reply["inputRecords"], totals.input_records);
   take(reply["outputBytes"], totals.output);
-  take(reply["outputRecords"], totals.output_records);
   take(reply["shuffleReadBytes"], totals.shuffle_read);
   take(reply["shuffleReadRecords"], totals.shuffle_read_records);
   take(reply["shuffleWriteBytes"], totals.shuffle_write);
-  take(reply["shuffleWriteRecords"], totals.shuffle_write_records);
   take(reply["memoryBytesSpilled"], totals.memory_spilled);
   take(reply["diskBytesSpilled"], totals.disk_spilled);
-  take(reply["resultSize"], totals.result_size);
 }
 
 void take_executor_sums(json::Value reply, Executor& executor) {
