@@ -16,18 +16,23 @@ namespace {
 fleet::Sources fleet_sources(const Invocation& call) {
   const Settings& settings = call.settings();
   fleet::Sources sources{.locations = call.operands(), .cache = call.text("cache").value_or("")};
-  for (const std::string& server : call.texts("server")) sources.locations.push_back(contains(server, "://") ? server : "http://" + server);
+  for (const std::string& server : call.texts("server"))
+    sources.locations.push_back(contains(server, "://") ? server : "http://" + server);
   const bool configured = sources.locations.empty();
-  const auto add = [&](std::string& server, const std::string& url, const char* url_flag, const std::string& folder, const char* folder_flag) {
+  const auto add = [&](std::string& server, const std::string& url, const char* url_flag, const std::string& folder,
+                       const char* folder_flag) {
     if (configured ? !call.has(folder_flag) || call.has(url_flag) : call.has(url_flag)) server = url;
-    if (!folder.empty() && (call.has(folder_flag) || (configured && server.empty()))) sources.locations.push_back(folder);
+    if (!folder.empty() && (call.has(folder_flag) || (configured && server.empty())))
+      sources.locations.push_back(folder);
   };
   add(sources.spark_server, settings.spark_server, "spark-server", settings.spark_log_dir, "spark-log-dir");
   add(sources.mr_server, settings.mr_server, "mr-server", settings.mr_done_dir, "mr-done-dir");
   if (call.operands().empty() || call.has("rm")) sources.resource_managers = settings.resource_managers;
-  if (sources.locations.empty() && sources.spark_server.empty() && sources.mr_server.empty() && sources.resource_managers.empty()) {
+  if (sources.locations.empty() && sources.spark_server.empty() && sources.mr_server.empty() &&
+      sources.resource_managers.empty()) {
     throw UsageError("no source is given, and no server is set",
-                     "name a folder of logs or saved reports, give --spark-server, --mr-server or --rm, or set SPARK_CONF_DIR and HADOOP_CONF_DIR");
+                     "name a folder of logs or saved reports, give --spark-server, --mr-server or --rm, or set "
+                     "SPARK_CONF_DIR and HADOOP_CONF_DIR");
   }
   return sources;
 }
@@ -58,11 +63,15 @@ void run_fleet(Invocation& call) {
   fleet::FleetSettings settings = fleet::read_fleet_settings(call.section());
   settings.time_zone = call.text("time-zone").value_or(settings.time_zone);
   const fleet::Scope scope = fleet_scope(call, settings.time_zone);
-  const std::size_t top = call.has("all") ? kMany : static_cast<std::size_t>(call.count("top", 1).value_or(fleet::kTopActions));
+  const std::size_t top =
+      call.has("all") ? kMany : static_cast<std::size_t>(call.count("top", 1).value_or(fleet::kTopActions));
   if (call.has("rows") && call.format() != Format::Csv) throw UsageError("--rows needs --format csv");
 
-  const fleet::Result result = fleet::analyze(fleet::collect(fleet_sources(call), scope, call.settings(), call.storage()), scope, settings, call.settings().prices);
-  for (const fleet::Skipped& skipped : result.skipped) call.fail(skipped.input, InputError(skipped.error, skipped.hint));
+  const fleet::Result result =
+      fleet::analyze(fleet::collect(fleet_sources(call), scope, call.settings(), call.storage()), scope, settings,
+                     call.settings().prices);
+  for (const fleet::Skipped& skipped : result.skipped)
+    call.fail(skipped.input, InputError(skipped.error, skipped.hint));
   if (result.runs.empty()) call.warn("", "no run was found; check the sources and the filters");
   if (call.format() == Format::Json) {
     call.write(fleet::to_json(result));
@@ -81,36 +90,42 @@ void run_fleet(Invocation& call) {
 
 Command fleet_command() {
   const auto rows = enum_names(render::FleetRows{});
-  return {.name = "fleet",
-          .summary = "rank what to fix across a cluster's runs",
-          .description =
-              "Diagnoses many runs, groups those of each recurring job, and lists the actions that save most. Then come heavy "
-              "jobs, old engines, small files, the schedule, dead and duplicate work, data-quality checks, and owners.\n\n"
-              "A SOURCE is a file or folder (local, HDFS or S3) of event logs, history files or reports saved with `--json`; "
-              "the URL of either history server; or `-` for saved reports. With none, the configured history servers or log "
-              "folders are read, and the ResourceManager. Core jobs, teams and outside readers go in `[fleet]` of the config file.",
-          .operands = {"[SOURCE...]", 0, kMany},
-          .options = {{"since", "TIME", "only runs that started since an age or a date, such as 7d or 2027-01-31"},
-                      {"until", "TIME", "only runs that started before then"},
-                      {"baseline", "PERIOD", "compare with FROM..TO, or with a length such as 7d before --since"},
-                      {"user", "PATTERN", "only this user's jobs; can be repeated", {}, true},
-                      {"queue", "PATTERN", "only this queue's jobs; can be repeated", {}, true},
-                      {"name", "PATTERN", "only jobs of this name; can be repeated", {}, true},
-                      {"server", "URL", "a history server of either engine; can be repeated", {}, true},
-                      {"time-zone", "ZONE", "for the schedule and for dates, such as Europe/Berlin; UTC by default"},
-                      {"cache", "DIR", "keep each log's report here, and read only new logs"},
-                      {"digests", "DIR", "also write a Markdown digest for each team, user and queue"},
-                      {"top", "N", "how many actions, and rows of each table, to show; 10 by default"},
-                      {"all", "", "show every action and row"},
-                      {"rows", "KIND", "what a row of the CSV is; actions by default", {rows.begin(), rows.end()}}},
-          .formats = {Format::Table, Format::Json, Format::Markdown, Format::Html, Format::Csv},
-          .settings = {SettingGroup::Threads, SettingGroup::Via, SettingGroup::Spark, SettingGroup::MapReduce, SettingGroup::Yarn,
-                       SettingGroup::Connection, SettingGroup::Prices},
-          .examples = {{"jobdoc fleet --since 7d", "last week on the configured cluster"},
-                       {"jobdoc fleet hdfs:///spark-history --since 7d --cache ~/.cache/jobdoc --digests mail", "a weekly cron job"},
-                       {"jobdoc fleet reports --since 7d --baseline 7d", "did the clean-up help?"}},
-          .run = run_fleet,
-          .check_section = [](const Toml& section) { fleet::read_fleet_settings(section); }};
+  return {
+      .name = "fleet",
+      .summary = "rank what to fix across a cluster's runs",
+      .description =
+          "Diagnoses many runs, groups those of each recurring job, and lists the actions that save most. Then come "
+          "heavy "
+          "jobs, old engines, small files, the schedule, dead and duplicate work, data-quality checks, and owners.\n\n"
+          "A SOURCE is a file or folder (local, HDFS or S3) of event logs, history files or reports saved with "
+          "`--json`; "
+          "the URL of either history server; or `-` for saved reports. With none, the configured history servers or "
+          "log "
+          "folders are read, and the ResourceManager. Core jobs, teams and outside readers go in `[fleet]` of the "
+          "config file.",
+      .operands = {"[SOURCE...]", 0, kMany},
+      .options = {{"since", "TIME", "only runs that started since an age or a date, such as 7d or 2027-01-31"},
+                  {"until", "TIME", "only runs that started before then"},
+                  {"baseline", "PERIOD", "compare with FROM..TO, or with a length such as 7d before --since"},
+                  {"user", "PATTERN", "only this user's jobs; can be repeated", {}, true},
+                  {"queue", "PATTERN", "only this queue's jobs; can be repeated", {}, true},
+                  {"name", "PATTERN", "only jobs of this name; can be repeated", {}, true},
+                  {"server", "URL", "a history server of either engine; can be repeated", {}, true},
+                  {"time-zone", "ZONE", "for the schedule and for dates, such as Europe/Berlin; UTC by default"},
+                  {"cache", "DIR", "keep each log's report here, and read only new logs"},
+                  {"digests", "DIR", "also write a Markdown digest for each team, user and queue"},
+                  {"top", "N", "how many actions, and rows of each table, to show; 10 by default"},
+                  {"all", "", "show every action and row"},
+                  {"rows", "KIND", "what a row of the CSV is; actions by default", {rows.begin(), rows.end()}}},
+      .formats = {Format::Table, Format::Json, Format::Markdown, Format::Html, Format::Csv},
+      .settings = {SettingGroup::Threads, SettingGroup::Via, SettingGroup::Spark, SettingGroup::MapReduce,
+                   SettingGroup::Yarn, SettingGroup::Connection, SettingGroup::Prices},
+      .examples = {{"jobdoc fleet --since 7d", "last week on the configured cluster"},
+                   {"jobdoc fleet hdfs:///spark-history --since 7d --cache ~/.cache/jobdoc --digests mail",
+                    "a weekly cron job"},
+                   {"jobdoc fleet reports --since 7d --baseline 7d", "did the clean-up help?"}},
+      .run = run_fleet,
+      .check_section = [](const Toml& section) { fleet::read_fleet_settings(section); }};
 }
 
 }  // namespace jobdoc::cli

@@ -13,8 +13,9 @@ namespace jobdoc::fleet {
 namespace {
 
 std::string judging_settings(const Settings& settings) {
-  std::string text = fmt::format("{} {} {} {} {}", JOBDOC_VERSION, name_of(settings.via), settings.prices.core_hour.value_or(-1),
-                                 settings.prices.gib_hour.value_or(-1), settings.prices.currency);
+  std::string text =
+      fmt::format("{} {} {} {} {}", JOBDOC_VERSION, name_of(settings.via), settings.prices.core_hour.value_or(-1),
+                  settings.prices.gib_hour.value_or(-1), settings.prices.currency);
   for (const auto& [rule, set] : settings.rules) {
     text += fmt::format("\n{} {}", rule, set.enabled);
     for (const auto& [threshold, values] : set.thresholds) {
@@ -22,7 +23,8 @@ std::string judging_settings(const Settings& settings) {
     }
   }
   for (const auto& [queue, limit] : settings.queue_task_limits) text += fmt::format("\n{} {}", queue, limit.count());
-  for (const Silence& silence : settings.silences) text += fmt::format("\n{} {} {}", silence.rule, silence.job, silence.reason);
+  for (const Silence& silence : settings.silences)
+    text += fmt::format("\n{} {} {}", silence.rule, silence.job, silence.reason);
   return text;
 }
 
@@ -34,10 +36,13 @@ Cache::Cache(std::string folder, const Settings& settings, io::Storage& storage)
   std::error_code error;
   if (contains(folder_, "://")) throw UsageError("--cache must be a local folder");
   std::filesystem::create_directories(folder_, error);
-  if (error || access(folder_.c_str(), W_OK) != 0) throw UsageError(fmt::format("cannot write to the cache folder {}", folder_));
+  if (error || access(folder_.c_str(), W_OK) != 0)
+    throw UsageError(fmt::format("cannot write to the cache folder {}", folder_));
 }
 
-std::string Cache::path_of(const std::string& input) const { return fmt::format("{}/{}.json", folder_, fingerprint(input)); }
+std::string Cache::path_of(const std::string& input) const {
+  return fmt::format("{}/{}.json", folder_, fingerprint(input));
+}
 
 std::string Cache::opening(const std::string& input, const std::string& stamp) const {
   return fmt::format(R"({{"cache_key":"{}",)", fingerprint(fmt::format("{}\n{}\n{}", input, stamp, judging_)));

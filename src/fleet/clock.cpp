@@ -28,7 +28,8 @@ LocalTime Clock::local(Instant time) const {
 std::string Clock::format(Instant time) const { return cctz::format("%Y-%m-%d %H:%M", time, zone_->zone); }
 
 std::optional<Instant> Clock::parse(const std::string& text) const {
-  for (const char* layout : {"%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S"}) {
+  for (const char* layout :
+       {"%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S"}) {
     for (const char* offset : {"", "%Ez"}) {
       Instant time;
       if (cctz::parse(std::string(layout) + offset, text, zone_->zone, &time)) return time;

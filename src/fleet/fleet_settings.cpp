@@ -6,8 +6,8 @@
 namespace jobdoc::fleet {
 
 FleetSettings read_fleet_settings(const Toml& section) {
-  section.allow_only({"time_zone", "capacity", "core", "checks", "outside_readers", "outside_writers", "teams", "quiet_time",
-                      "max_move", "small_file", "engine_saving_ratio"});
+  section.allow_only({"time_zone", "capacity", "core", "checks", "outside_readers", "outside_writers", "teams",
+                      "quiet_time", "max_move", "small_file", "engine_saving_ratio"});
   FleetSettings settings;
   settings.time_zone = section["time_zone"].string().value_or(settings.time_zone);
   try {
@@ -16,7 +16,8 @@ FleetSettings read_fleet_settings(const Toml& section) {
     section["time_zone"].fail(error.what(), error.hint());
   }
   settings.capacity = section["capacity"].size();
-  if (settings.capacity && *settings.capacity < 1_MiB) section["capacity"].fail("is under 1 MiB", "give the cluster's memory, as \"4 TiB\"");
+  if (settings.capacity && *settings.capacity < 1_MiB)
+    section["capacity"].fail("is under 1 MiB", "give the cluster's memory, as \"4 TiB\"");
   settings.core_jobs = section["core"].strings();
   if (section["checks"]) settings.check_jobs = section["checks"].strings();
   settings.outside_readers = section["outside_readers"].strings();

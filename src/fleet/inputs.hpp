@@ -13,8 +13,8 @@ enum class Place : std::uint8_t { Named, InFolder, SparkServer, MrServer };
 // Something that may hold a run.
 struct Input {
   Place place = Place::InFolder;
-  io::Entry entry;     // On a server, the location is the run's id.
-  std::string stamp;   // Changes when the content does; empty when that cannot be told.
+  io::Entry entry;    // On a server, the location is the run's id.
+  std::string stamp;  // Changes when the content does; empty when that cannot be told.
   std::string server;
   std::string attempt;
 

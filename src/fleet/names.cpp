@@ -56,14 +56,16 @@ std::size_t varying_length(std::string_view text, char before) {
     if (const auto uuid = fit(text, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx")) return uuid;
     const std::string_view hex = text.substr(0, count_leading(text, is_hex));
     const bool whole = hex.size() == text.size() || !is_letter(text[hex.size()]);
-    if (whole && hex.size() >= 7 && hex.size() > digits && std::any_of(hex.begin(), hex.end(), is_digit)) return hex.size();
+    if (whole && hex.size() >= 7 && hex.size() > digits && std::any_of(hex.begin(), hex.end(), is_digit))
+      return hex.size();
   }
   if (is_digit(before) || (digits == 0 && !starts_word)) return 0;
   std::size_t length = digits >= 4 || before == '#' ? digits : 0;
   // "etl-05-2027-01-02" holds the number 05 and a date, and not a day, month and year.
   for (const std::string_view layout : {"Y-M~9", "9~M~Y", "M~9-Y", "M~Y", "9-9-Y"}) {
     const std::size_t date = fit(text, layout);
-    if (layout != "9-9-Y" || fit(text.substr(date), "-9-9") == 0 || contains(text.substr(date, 4), ":")) length = std::max(length, date);
+    if (layout != "9-9-Y" || fit(text.substr(date), "-9-9") == 0 || contains(text.substr(date, 4), ":"))
+      length = std::max(length, date);
   }
   if (length == 0 && digits <= 2 && text.substr(digits).starts_with(':')) length = fit(text, "9-9");
   // The rest of a date and time: "-01-02T03:04:05.678+00:00".

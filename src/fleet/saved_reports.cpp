@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::size_t kReadBytes = 64 << 10;
 
-std::string_view content_of(std::string_view text) { return trim(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0)); }
+std::string_view content_of(std::string_view text) {
+  return trim(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+}
 
 }  // namespace
 
@@ -28,7 +30,8 @@ bool RecordReader::fill() {
   if (!stream) return false;
   std::string held = std::exchange(buffer_, {});  // Dropped if the read throws.
   const std::size_t size = held.size();
-  if (size > limits::kRecordBytes) throw InputError("a JSON value is larger than 256 MiB", "save one report on each line");
+  if (size > limits::kRecordBytes)
+    throw InputError("a JSON value is larger than 256 MiB", "save one report on each line");
   held.resize(size + kReadBytes);
   held.resize(size + stream->read(std::span(held).subspan(size)));
   buffer_ = std::move(held);

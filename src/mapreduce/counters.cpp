@@ -50,7 +50,8 @@ void add_counters(Counters& totals, const Counters& more) {
 
 Counters to_counters(std::span<const CounterValue> values) {
   Counters counters;
-  for (const CounterValue& counter : values) counters[valid_utf8(counter.group)][valid_utf8(counter.name)] = counter.value;
+  for (const CounterValue& counter : values)
+    counters[valid_utf8(counter.group)][valid_utf8(counter.name)] = counter.value;
   return counters;
 }
 
@@ -88,7 +89,8 @@ void TaskCounterReader::assign_role(Known& counter) const {
 }
 
 std::size_t TaskCounterReader::find(const CounterValue& counter) {
-  const auto [entry, added] = index_.try_emplace({std::string(counter.group), std::string(counter.name)}, known_.size());
+  const auto [entry, added] =
+      index_.try_emplace({std::string(counter.group), std::string(counter.name)}, known_.size());
   if (added) assign_role(known_.emplace_back(Known{entry->first.first, entry->first.second}));
   return entry->second;
 }

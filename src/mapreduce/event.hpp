@@ -66,11 +66,34 @@ enum class Field : std::uint8_t {
   MasterHttpPort
 };
 constexpr auto enum_names(Field) {
-  return std::to_array<std::string_view>(
-      {"counters", "totalCounters", "mapCounters", "reduceCounters", "taskid", "attemptId", "successfulAttemptId",
-       "taskType", "startTime", "finishTime", "shuffleFinishTime", "sortFinishTime", "trackerName", "httpPort",
-       "containerId", "error", "jobid", "jobName", "userName", "jobQueueName", "submitTime", "launchTime", "totalMaps",
-       "totalReduces", "uberized", "diagnostics", "nodeManagerHost", "nodeManagerHttpPort"});
+  return std::to_array<std::string_view>({"counters",
+                                          "totalCounters",
+                                          "mapCounters",
+                                          "reduceCounters",
+                                          "taskid",
+                                          "attemptId",
+                                          "successfulAttemptId",
+                                          "taskType",
+                                          "startTime",
+                                          "finishTime",
+                                          "shuffleFinishTime",
+                                          "sortFinishTime",
+                                          "trackerName",
+                                          "httpPort",
+                                          "containerId",
+                                          "error",
+                                          "jobid",
+                                          "jobName",
+                                          "userName",
+                                          "jobQueueName",
+                                          "submitTime",
+                                          "launchTime",
+                                          "totalMaps",
+                                          "totalReduces",
+                                          "uberized",
+                                          "diagnostics",
+                                          "nodeManagerHost",
+                                          "nodeManagerHttpPort"});
 }
 inline bool holds_counters(Field field) { return field <= Field::ReduceCounters; }
 

@@ -33,7 +33,8 @@ std::string only_history_in(const std::string& folder, io::Storage& storage) {
     if (!found.empty()) refuse_several_jobs();
     found = entry.location;
   }
-  if (found.empty()) throw InputError("the folder holds no .jhist", "`jobdoc fleet` looks through the folders below it");
+  if (found.empty())
+    throw InputError("the folder holds no .jhist", "`jobdoc fleet` looks through the folders below it");
   return found;
 }
 
@@ -82,9 +83,9 @@ Job load_history_file(const std::string& location, io::Storage& storage) {
 
   Members members;
   try {
-    io::for_each_member(open_location(location, storage), location, [&](const std::string& name, io::StreamPtr content) {
-      read_member(name, std::move(content), members);
-    });
+    io::for_each_member(
+        open_location(location, storage), location,
+        [&](const std::string& name, io::StreamPtr content) { read_member(name, std::move(content), members); });
   } catch (const io::Damaged& error) {
     if (!members.job) throw;
     if (members.job->warnings.empty()) members.job->warnings.emplace_back(error.what());
@@ -98,7 +99,8 @@ Job load_history_file(const std::string& location, io::Storage& storage) {
     if (const auto xml = packed != members.confs.end() ? packed->second : conf_beside(location, id, storage)) {
       job.conf = parse_hadoop_xml(*xml);
     } else {
-      job.warnings.push_back(fmt::format("{}_conf.xml is not beside the history, so the job's settings are unknown", id));
+      job.warnings.push_back(
+          fmt::format("{}_conf.xml is not beside the history, so the job's settings are unknown", id));
     }
   } catch (const InputError& error) {
     job.warnings.push_back(fmt::format("the job's settings are unknown: {}_conf.xml: {}", id, error.what()));

@@ -7,7 +7,9 @@
 
 namespace jobdoc::mr {
 
-inline bool is_web_url(std::string_view location) { return location.starts_with("http://") || location.starts_with("https://"); }
+inline bool is_web_url(std::string_view location) {
+  return location.starts_with("http://") || location.starts_with("https://");
+}
 
 // A history file, or an archive or folder that holds one, with the job's conf from the same place.
 Job load_history_file(const std::string& location, io::Storage& storage);

@@ -84,7 +84,8 @@ class JobFetcher {
   }
 
   void read_summary(json::Value job) {
-    if (!job["id"]) throw InputError(fmt::format("{} did not answer with a job", server_), "check the server's address");
+    if (!job["id"])
+      throw InputError(fmt::format("{} did not answer with a job", server_), "check the server's address");
     job_.id = job["id"].text();
     job_.name = job["name"].text();
     job_.user = job["user"].text();
@@ -151,7 +152,8 @@ class JobFetcher {
 
   void fetch_each(const Tasks& tasks, const char* part, const std::function<void(Task&, json::Value)>& read) {
     std::vector<std::string> urls;
-    for (const Task* task : tasks) urls.push_back(fmt::format("{}/tasks/{}/{}", url_, io::percent_encode(task->name), part));
+    for (const Task* task : tasks)
+      urls.push_back(fmt::format("{}/tasks/{}/{}", url_, io::percent_encode(task->name), part));
     progress().items_total += std::ssize(urls);
     http_.get_each(urls, [&](std::size_t index, const io::Reply& reply) {
       read(*tasks[index], part_json(reply).root());
@@ -200,7 +202,8 @@ class JobFetcher {
                "attempts", read);
     // What is left lost a speculation, which the slowest maps start.
     Tasks rest = tasks_where([](const Task& task) { return !task.detailed; });
-    std::stable_sort(rest.begin(), rest.end(), [](auto* a, auto* b) { return a->finish - a->start > b->finish - b->start; });
+    std::stable_sort(rest.begin(), rest.end(),
+                     [](auto* a, auto* b) { return a->finish - a->start > b->finish - b->start; });
     for (auto next = rest.begin(); next != rest.end() && unseen_map_attempts_ > 0;) {
       const auto end = next + std::min(rest.end() - next, (next - rest.begin()) + 64);
       fetch_each(Tasks(next, end), "attempts", read);

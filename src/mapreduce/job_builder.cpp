@@ -28,7 +28,8 @@ void JobBuilder::add(const Event& event) {
   switch (event.kind()) {
     case EventKind::MasterStarted:
       if (const auto start = recorded_time(event.number(Field::Start))) {
-        job_.masters.push_back({*start, node_address(event.text(Field::MasterHost), event.number(Field::MasterHttpPort)),
+        job_.masters.push_back({*start,
+                                node_address(event.text(Field::MasterHost), event.number(Field::MasterHttpPort)),
                                 std::string(event.text(Field::Container))});
       }
       if (const auto job = parse_job_id(event.text(Field::Container)); job && job_.id.empty()) job_.id = job->text();

@@ -24,7 +24,8 @@ void read_json_counters(dom::element counters, std::vector<CounterValue>& values
   for (const dom::element group : groups) {
     CounterValue value;
     dom::array counts;
-    if (group["name"].get(value.group) != simdjson::SUCCESS || group["counts"].get(counts) != simdjson::SUCCESS) continue;
+    if (group["name"].get(value.group) != simdjson::SUCCESS || group["counts"].get(counts) != simdjson::SUCCESS)
+      continue;
     for (const dom::element count : counts) {
       if (count["name"].get(value.name) == simdjson::SUCCESS && count["value"].get(value.value) == simdjson::SUCCESS) {
         values.push_back(value);

@@ -46,8 +46,9 @@ std::vector<ListedJob> list_jobs(const std::string& server, std::optional<Instan
                     recorded_time(job["submitTime"].integer()).value_or(Instant()),
                     recorded_time(job["finishTime"].integer()).value_or(Instant())});
   }
-  std::sort(jobs.begin(), jobs.end(),
-            [](const ListedJob& a, const ListedJob& b) { return std::tie(a.finished, a.id) < std::tie(b.finished, b.id); });
+  std::sort(jobs.begin(), jobs.end(), [](const ListedJob& a, const ListedJob& b) {
+    return std::tie(a.finished, a.id) < std::tie(b.finished, b.id);
+  });
   return jobs;
 }
 

@@ -37,7 +37,8 @@ void settle(Job& job) {
     attempt.shuffled = std::clamp(attempt.shuffled, attempt.start, attempt.finish);
     attempt.merged = std::clamp(attempt.merged, attempt.shuffled, attempt.finish);
   }
-  std::stable_sort(job.masters.begin(), job.masters.end(), [](const auto& a, const auto& b) { return a.start < b.start; });
+  std::stable_sort(job.masters.begin(), job.masters.end(),
+                   [](const auto& a, const auto& b) { return a.start < b.start; });
   for (const Phase phase : kPhases) job.phases[phase].grant = grant_of(job.counters, phase);
 }
 

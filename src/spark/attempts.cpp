@@ -30,7 +30,8 @@ std::size_t choose_attempt(const std::vector<std::string>& attempts, const std::
           ? std::max_element(attempts.begin(), attempts.end(),
                              [](const auto& a, const auto& b) { return attempt_number(a) < attempt_number(b); })
           : std::find_if(attempts.begin(), attempts.end(), [&](const std::string& attempt) {
-              return attempt == wanted || (attempt_number(wanted) > 0 && attempt_number(attempt) == attempt_number(wanted));
+              return attempt == wanted ||
+                     (attempt_number(wanted) > 0 && attempt_number(attempt) == attempt_number(wanted));
             });
   if (chosen == attempts.end()) {
     throw NotFound("there is no attempt " + wanted, "choose with --attempt from: " + attempt_list(attempts));

@@ -37,7 +37,9 @@ void read_requests(json::Value requests, QueuedApp& app) {
 }
 
 QueuedApp read_queued_app(json::Value in, std::size_t queue) {
-  const auto count = [&](std::string_view key) { return std::clamp<std::int64_t>(in[key].integer().value_or(0), 0, 1 << 30); };
+  const auto count = [&](std::string_view key) {
+    return std::clamp<std::int64_t>(in[key].integer().value_or(0), 0, 1 << 30);
+  };
   const std::string state = in["state"].text();
   const std::string diagnostics = in["diagnostics"].text();
   QueuedApp app{.id = in["id"].text(),
@@ -49,8 +51,8 @@ QueuedApp read_queued_app(json::Value in, std::size_t queue) {
                                               : AppState::Ended,
                 .age = Millis(in["elapsedTime"].integer().value_or(0)),
                 .priority = in["priority"].integer(),
-                .held_by_master_limit = contains(diagnostics, "AM resource limit") ||
-                                        contains(diagnostics, "maximum AM resource allowed"),
+                .held_by_master_limit =
+                    contains(diagnostics, "AM resource limit") || contains(diagnostics, "maximum AM resource allowed"),
                 .memory = MbSeconds(in["memorySeconds"].number().value_or(0)),
                 .preempted_containers = count("numNonAMContainerPreempted") + count("numAMContainerPreempted"),
                 .preempted_masters = count("numAMContainerPreempted")};
@@ -85,7 +87,8 @@ void add_backlog(Scheduler& scheduler, bool containers_pending) {
   std::vector<Resources> asked(scheduler.queues.size());
   for (const QueuedApp& app : *scheduler.apps) asked[app.queue] += app.pending;
   // Some versions list no requests.
-  if (containers_pending && std::all_of(asked.begin(), asked.end(), [](const Resources& r) { return r.empty(); })) return;
+  if (containers_pending && std::all_of(asked.begin(), asked.end(), [](const Resources& r) { return r.empty(); }))
+    return;
   for (std::size_t i = 0; i < asked.size(); ++i) {
     auto& pending = scheduler.queues[i].pending;
     if (!pending || asked[i].memory > pending->memory) pending = asked[i];

@@ -72,7 +72,8 @@ void read_capacity_queue(json::Value in, const Resources& cluster, Queue& queue)
   const bool absolute = queue.parent && !configured.empty();
   queue.mode = parse_enum<CapacityMode>(in["mode"].text())
                    .value_or(absolute ? CapacityMode::Absolute : CapacityMode::Percentage);
-  queue.is_dynamic = in["isAutoCreatedLeafQueue"].boolean() == true || in["creationMethod"].text().starts_with("dynamic");
+  queue.is_dynamic =
+      in["isAutoCreatedLeafQueue"].boolean() == true || in["creationMethod"].text().starts_with("dynamic");
   queue.capacity_percent = in["capacity"].number().value_or(0);
   queue.max_capacity_percent = in["maxCapacity"].number().value_or(100);
   if (in["weight"].number() >= 0) queue.weight = in["weight"].number();

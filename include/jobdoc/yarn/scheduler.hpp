@@ -60,7 +60,7 @@ struct Queue {
   // Capacity only.
   CapacityMode mode = CapacityMode::Percentage;
   bool is_dynamic = false;
-  double capacity_percent = 0;       // Of its parent's guarantee.
+  double capacity_percent = 0;        // Of its parent's guarantee.
   double max_capacity_percent = 100;  // Of its parent's limit.
   std::optional<double> weight;
   std::optional<std::int64_t> max_submitted_apps;

@@ -29,14 +29,16 @@ std::vector<std::string> split_paths(std::string_view list) {
 
 // The folder above any partition, glob or part file, and its table where it lies in a warehouse's NAME.db.
 Dataset dataset_at(std::string_view location) {
-  std::size_t end = std::min({location.find_first_of("=*?[{"), location.find("/part-"), location.find("/.hive-staging")});
+  std::size_t end =
+      std::min({location.find_first_of("=*?[{"), location.find("/part-"), location.find("/.hive-staging")});
   std::string_view path = location.substr(0, end == location.npos ? end : location.rfind('/', end));
   while (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
   Dataset dataset{.path = std::string(path)};
   if (const std::size_t suffix = path.find(".db/"); suffix != path.npos) {
     const std::size_t start = path.rfind('/', suffix) + 1;
     end = std::min(path.find('/', suffix + 4), path.size());
-    dataset.table = std::string(path.substr(start, suffix - start)).append(".").append(path.substr(suffix + 4, end - suffix - 4));
+    dataset.table =
+        std::string(path.substr(start, suffix - start)).append(".").append(path.substr(suffix + 4, end - suffix - 4));
     dataset.path = path.substr(0, end);
   }
   return dataset;
@@ -95,7 +97,8 @@ std::optional<Dataset> hive_target(const Run& run) {
     const auto number = between(name, "RECORDS_OUT_", "_");
     const std::size_t table = std::string_view("RECORDS_OUT__").size() + number.value_or("").size();
     if (!number || !parse_integer(*number) || name.size() <= table) continue;
-    return Dataset{.table = name.substr(table), .files = counter_named(run.job.counters, "CREATED_FILES"), .rows = rows};
+    return Dataset{
+        .table = name.substr(table), .files = counter_named(run.job.counters, "CREATED_FILES"), .rows = rows};
   }
   return std::nullopt;
 }

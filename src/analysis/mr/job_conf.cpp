@@ -14,7 +14,8 @@ namespace {
 
 std::vector<std::string> option_words(std::string_view options) {
   std::string line(options);
-  std::replace_if(line.begin(), line.end(), [](unsigned char c) { return std::isspace(c) != 0; }, ' ');
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char c) { return std::isspace(c) != 0; }, ' ');
   std::vector<std::string> words;
   for (const std::string_view word : split(line, ' ')) {
     if (!word.empty()) words.emplace_back(word);

@@ -12,14 +12,17 @@ constexpr std::size_t kWaitsExamined = 5;
 bool waited(const Run& run) { return run.timed() && run.wait >= 30s && ratio(*run.wait, *run.duration) >= 0.1; }
 
 bool held_room_before(const Run& other, const Run& waiter) {
-  return other.timed() && *other.started + other.wait.value_or(0ms) < *waiter.started + *waiter.wait && other.end() > *waiter.started;
+  return other.timed() && *other.started + other.wait.value_or(0ms) < *waiter.started + *waiter.wait &&
+         other.end() > *waiter.started;
 }
 
 Fix priority_fix(const Run& latest, std::int64_t highest_other) {
   const std::string priority = std::to_string(std::max(highest_other, latest.priority.value_or(0)) + 1);
-  Fix fix{"Under the Capacity Scheduler, raise its priority (yarn.cluster.max-application-priority must allow it). Priority "
-          "orders only its own queue: against other queues, or under the Fair Scheduler, give it a queue with a guaranteed "
-          "share and preemption."};
+  Fix fix{
+      "Under the Capacity Scheduler, raise its priority (yarn.cluster.max-application-priority must allow it). "
+      "Priority "
+      "orders only its own queue: against other queues, or under the Fair Scheduler, give it a queue with a guaranteed "
+      "share and preemption."};
   if (latest.engine == "mapreduce") fix.conf["mapreduce.job.priority"] = priority;
   // spark.yarn.priority came in Spark 3.0.
   if (latest.engine == "spark" && !latest.version.starts_with("2.")) fix.conf["spark.yarn.priority"] = priority;
@@ -50,10 +53,13 @@ void find_core_waits(const Fleet& fleet, Draft& draft) {
 
     CoreWait found{job->ref(waits), *median_of(waits, &Run::wait), job->latest().priority};
     for (const auto& [other, runs] : ahead) found.behind.push_back(other->ref(runs));
-    Proposal proposal{{"priority", Effort::Schedule, fmt::format("Let the core job {} go first", job->name),
-                       fmt::format("it waited {} in {} of {}, behind {}", format_duration(found.median_wait), waits.size(),
-                                   counted(std::ssize(job->runs), "run"), listed(found.behind)),
-                       priority_fix(job->latest(), highest), {found.job}}};
+    Proposal proposal{{"priority",
+                       Effort::Schedule,
+                       fmt::format("Let the core job {} go first", job->name),
+                       fmt::format("it waited {} in {} of {}, behind {}", format_duration(found.median_wait),
+                                   waits.size(), counted(std::ssize(job->runs), "run"), listed(found.behind)),
+                       priority_fix(job->latest(), highest),
+                       {found.job}}};
     for (const Run* run : waits) proposal.claims.push_back({run, 0, run->wait});
     draft.proposals.push_back(std::move(proposal));
     draft.result.schedule.core_waits.push_back(std::move(found));

@@ -20,7 +20,8 @@ Action upgrade(const OutdatedJob& found) {
     case Outdated::MapReduce:
       action.title = fmt::format("Move {} off MapReduce", found.job.name);
       action.evidence = runs + " on MapReduce";
-      action.fix.text = "Run a Hive query on Tez or as Spark SQL. A job written against the MapReduce API needs porting.";
+      action.fix.text =
+          "Run a Hive query on Tez or as Spark SQL. A job written against the MapReduce API needs porting.";
       break;
     case Outdated::OldSpark:
       action.title = fmt::format("Move {} to Spark 3.2 or later", found.job.name);
@@ -30,7 +31,8 @@ Action upgrade(const OutdatedJob& found) {
     case Outdated::AdaptiveOff:
       action.title = fmt::format("Turn on adaptive execution in {}", found.job.name);
       action.evidence = fmt::format("{} of SQL on Spark {} without it", runs, found.version);
-      action.fix = {"It sizes shuffles and splits skewed joins as the query runs.", {{"spark.sql.adaptive.enabled", "true"}}};
+      action.fix = {"It sizes shuffles and splits skewed joins as the query runs.",
+                    {{"spark.sql.adaptive.enabled", "true"}}};
       break;
   }
   return action;
@@ -47,7 +49,8 @@ void find_outdated_engines(const Fleet& fleet, Draft& draft) {
     const auto reason = telling.empty() || job->stopped ? std::nullopt : outdated(*telling.back());
     if (!reason) continue;
     const Runs runs = runs_where(telling, [&](const Run& run) { return outdated(run) == reason; });
-    const OutdatedJob& found = draft.result.engines.emplace_back(OutdatedJob{job->ref(runs), *reason, runs.back()->version, fleet.totals(runs).used});
+    const OutdatedJob& found = draft.result.engines.emplace_back(
+        OutdatedJob{job->ref(runs), *reason, runs.back()->version, fleet.totals(runs).used});
     draft.proposals.push_back({upgrade(found), claim_share(runs, fleet.settings.engine_saving_ratio)});
   }
   sort_descending(draft.result.engines, [](const OutdatedJob& found) { return found.used; });

@@ -11,7 +11,8 @@ std::string hive_table_in(const std::string& folder) {
   const std::size_t end = folder.rfind(".db/");
   if (end == std::string::npos) return {};
   const std::size_t start = folder.rfind('/', end) + 1;
-  return table_name(folder.substr(start, end - start) + "." + folder.substr(end + 4, folder.find('/', end + 4) - end - 4));
+  return table_name(folder.substr(start, end - start) + "." +
+                    folder.substr(end + 4, folder.find('/', end + 4) - end - 4));
 }
 
 // The written tables in the folders above and below `folder`: reading it may read them.
@@ -43,9 +44,11 @@ bool Table::is(const Patterns& patterns) const {
     const std::size_t wild = pattern.find_first_of("*?[");
     const std::size_t slash = pattern.rfind('/', wild);
     if (slash == std::string::npos) continue;
-    plain.push_back(wild == std::string::npos ? table_folder(pattern) : table_folder(pattern.substr(0, slash)) + pattern.substr(slash));
+    plain.push_back(wild == std::string::npos ? table_folder(pattern)
+                                              : table_folder(pattern.substr(0, slash)) + pattern.substr(slash));
   }
-  return matches(plain, name) || std::any_of(folders.begin(), folders.end(), [&](auto& folder) { return matches(plain, folder); });
+  return matches(plain, name) ||
+         std::any_of(folders.begin(), folders.end(), [&](auto& folder) { return matches(plain, folder); });
 }
 
 void Fleet::link_tables() {
@@ -60,7 +63,8 @@ void Fleet::link_tables() {
   // One job names a table, and another its folder: a use that gives both joins them.
   std::unordered_map<std::string, std::string> name_of_folder;
   for_each_use([&](const Touch& touch, bool) {
-    if (!touch.use->table.empty() && !touch.use->path.empty()) name_of_folder.try_emplace(touch.use->path, touch.use->table);
+    if (!touch.use->table.empty() && !touch.use->path.empty())
+      name_of_folder.try_emplace(touch.use->path, touch.use->table);
   });
 
   std::unordered_map<std::string, Table*> by_name;
@@ -100,7 +104,8 @@ void Fleet::link_tables() {
 }
 
 std::vector<std::vector<Touch>> by_job(std::vector<Touch> touches) {
-  std::stable_sort(touches.begin(), touches.end(), [](const Touch& a, const Touch& b) { return a.job->index < b.job->index; });
+  std::stable_sort(touches.begin(), touches.end(),
+                   [](const Touch& a, const Touch& b) { return a.job->index < b.job->index; });
   std::vector<std::vector<Touch>> groups;
   for (const Touch& touch : touches) {
     if (groups.empty() || groups.back().front().job != touch.job) groups.emplace_back();

@@ -46,7 +46,8 @@ Load measure_load(const Fleet& fleet) {
     const Millis start = std::chrono::hours(hour);
     double seen = 0;
     for (const auto& [day, profile] : days) {
-      const bool unseen = (day == first.day && start + 1h <= first.since_midnight) || (day == last.day && start > last.since_midnight);
+      const bool unseen =
+          (day == first.day && start + 1h <= first.since_midnight) || (day == last.day && start > last.since_midnight);
       seen += unseen ? 0 : 1;
       load.busiest_day[hour] = std::max(load.busiest_day[hour], profile[hour]);
     }

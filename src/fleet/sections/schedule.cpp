@@ -15,7 +15,8 @@ constexpr double kEvenFactor = 1.25;  // Of the day's mean.
 Waits waits_of(const Runs& runs) {
   const Runs known = runs_where(runs, [](const Run& run) { return run.wait.has_value(); });
   if (known.empty()) return {};
-  const Run* longest = *std::max_element(known.begin(), known.end(), [](auto* a, auto* b) { return a->wait < b->wait; });
+  const Run* longest =
+      *std::max_element(known.begin(), known.end(), [](auto* a, auto* b) { return a->wait < b->wait; });
   return {std::ssize(known), median_of(known, &Run::wait), longest->wait, longest->label()};
 }
 
@@ -28,9 +29,11 @@ Proposal propose_moves(const Schedule& schedule, std::int64_t days) {
     action.jobs.push_back(move.job);
     steps.push_back(fmt::format("{} at {}", move.job.name, format_time_of_day(move.to)));
   }
-  action.title = fmt::format("Move {} out of the {} peak", steps.size() == 1 ? action.jobs[0].name : counted(std::ssize(steps), "job"),
+  action.title = fmt::format("Move {} out of the {} peak",
+                             steps.size() == 1 ? action.jobs[0].name : counted(std::ssize(steps), "job"),
                              format_time_of_day(before.hour * 1h));
-  action.evidence = fmt::format("the busiest hour falls from {} to {}", format_size(before.load), format_size(after.load));
+  action.evidence =
+      fmt::format("the busiest hour falls from {} to {}", format_size(before.load), format_size(after.load));
   if (schedule.capacity) action.evidence += fmt::format(", of a capacity of {}", format_size(*schedule.capacity));
   action.fix.text = fmt::format("Start {}.", listed(steps));
   return {.action = action, .relief = *action.peak_saving * Millis(days * 1h)};
@@ -43,19 +46,25 @@ void plan_schedule(const Fleet& fleet, Draft& draft) {
   if (load.days == 0) return;
   Schedule& schedule = draft.result.schedule;
   const double mean = std::accumulate(load.total.begin(), load.total.end(), 0.0) / kHours;
-  const Plan plan = plan_moves(fleet, load, schedule.capacity ? std::max(kFullShare * in_mb(*schedule.capacity), mean) : kEvenFactor * mean);
+  const Plan plan = plan_moves(
+      fleet, load, schedule.capacity ? std::max(kFullShare * in_mb(*schedule.capacity), mean) : kEvenFactor * mean);
 
   std::array<Runs, kHours> by_hour;
   std::map<std::string_view, Runs> by_queue;
   for (const Job& job : fleet.jobs) {
     for (const Run* run : job.runs) {
-      if (run->started) by_hour[static_cast<std::size_t>(fleet.clock.local(*run->started).since_midnight / 1h)].push_back(run);
+      if (run->started)
+        by_hour[static_cast<std::size_t>(fleet.clock.local(*run->started).since_midnight / 1h)].push_back(run);
       by_queue[run->queue].push_back(run);
     }
   }
   for (std::size_t hour = 0; hour < kHours; ++hour) {
-    HourLoad& row = schedule.hours.emplace_back(HourLoad{static_cast<std::int64_t>(hour), from_mb(load.total[hour]), from_mb(load.busiest_day[hour]),
-                                                         from_mb(plan.load[hour]), {}, waits_of(by_hour[hour])});
+    HourLoad& row = schedule.hours.emplace_back(HourLoad{static_cast<std::int64_t>(hour),
+                                                         from_mb(load.total[hour]),
+                                                         from_mb(load.busiest_day[hour]),
+                                                         from_mb(plan.load[hour]),
+                                                         {},
+                                                         waits_of(by_hour[hour])});
     for (const auto& [queue, profile] : load.queues) row.queues[queue] = from_mb(profile[hour]);
   }
   for (const auto& [queue, profile] : load.queues) {

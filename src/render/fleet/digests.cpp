@@ -20,19 +20,25 @@ struct Owned {
 };
 
 std::vector<OwnerKey> owners_of(const fleet::JobRef& job) {
-  return {{fleet::OwnerKind::Team, job.team.value_or("")}, {fleet::OwnerKind::User, job.user}, {fleet::OwnerKind::Queue, job.queue}};
+  return {{fleet::OwnerKind::Team, job.team.value_or("")},
+          {fleet::OwnerKind::User, job.user},
+          {fleet::OwnerKind::Queue, job.queue}};
 }
 
 std::string digest_file_name(const fleet::Owner& owner) {
   std::string name = owner.name.substr(0, 100);
-  std::replace_if(name.begin(), name.end(), [](char c) { return !contains("abcdefghijklmnopqrstuvwxyz0123456789._-@", std::string(1, c)); }, '_');
-  return fmt::format("{}-{}{}.md", name_of(owner.kind), name, name == owner.name ? "" : "-" + fingerprint(owner.name).substr(0, 8));
+  std::replace_if(
+      name.begin(), name.end(),
+      [](char c) { return !contains("abcdefghijklmnopqrstuvwxyz0123456789._-@", std::string(1, c)); }, '_');
+  return fmt::format("{}-{}{}.md", name_of(owner.kind), name,
+                     name == owner.name ? "" : "-" + fingerprint(owner.name).substr(0, 8));
 }
 
 Document digest_of(const fleet::Owner& owner, Owned owned, const fleet_parts::View& view) {
   const fleet::Totals& totals = owner.resources;
   Facts facts{{{"Period", fleet_parts::period_text(view.result)},
-               {"Score", owner.score ? strong(fmt::format("{} of 100", *owner.score)) : Text("no data: the waste of most of its work is unknown")},
+               {"Score", owner.score ? strong(fmt::format("{} of 100", *owner.score))
+                                     : Text("no data: the waste of most of its work is unknown")},
                {"Runs", format_count(std::ssize(owner.runs))},
                {"Held", fleet_parts::memory_cell(totals.used)},
                {"Wasted", fleet_parts::memory_cell(totals.wasted)}}};
@@ -40,7 +46,8 @@ Document digest_of(const fleet::Owner& owner, Owned owned, const fleet_parts::Vi
     facts.facts[1].value += fmt::format("; the whole fleet has {:.0f}", 100 * (1 - *wasted));
   }
   if (totals.cost) facts.facts.push_back({"Cost", format_money(*totals.cost, view.result.currency)});
-  Document document{Heading{fmt::format("Jobs of {} {}", name_of(owner.kind), owner.name), 1}, std::move(facts), Heading{"What to do first"}};
+  Document document{Heading{fmt::format("Jobs of {} {}", name_of(owner.kind), owner.name), 1}, std::move(facts),
+                    Heading{"What to do first"}};
   owned.actions.resize(std::min(owned.actions.size(), view.top));
   for (Block& block : fleet_parts::action_list(view, owned.actions)) document.push_back(std::move(block));
   if (!owned.jobs.empty()) document.emplace_back(Heading{"Heavy jobs"});

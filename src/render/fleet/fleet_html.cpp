@@ -22,9 +22,13 @@ std::vector<Series> stacked_queues(const fleet::Schedule& schedule) {
     const std::string& queue = schedule.queues[i].queue;
     const bool rest = i == kQueueHues.size();
     for (std::size_t hour = 0; hour < sums.size(); ++hour) {
-      sums[hour] = rest ? as_double(schedule.hours[hour].mean) : sums[hour] + as_double(schedule.hours[hour].queues.at(queue));
+      sums[hour] =
+          rest ? as_double(schedule.hours[hour].mean) : sums[hour] + as_double(schedule.hours[hour].queues.at(queue));
     }
-    areas.insert(areas.begin(), {rest ? "other queues" : queue.empty() ? "no queue" : queue, rest ? Hue::Grey : kQueueHues[i], Shape::Area, stepped(sums, 1)});
+    areas.insert(areas.begin(), {rest            ? "other queues"
+                                 : queue.empty() ? "no queue"
+                                                 : queue,
+                                 rest ? Hue::Grey : kQueueHues[i], Shape::Area, stepped(sums, 1)});
   }
   return areas;
 }
@@ -39,14 +43,16 @@ Html load_chart(const fleet::Result& result) {
                   .series = stacked_queues(schedule),
                   .markers = {{{as_double(peak.hour) + 0.5, as_double(peak.load)}, "peak " + format_size(peak.load)}},
                   .height = 220};
-  for (int hour = 0; hour <= 24; hour += 3) chart.x.ticks.push_back({as_double(hour), fleet::format_time_of_day(hour * 1h)});
+  for (int hour = 0; hour <= 24; hour += 3)
+    chart.x.ticks.push_back({as_double(hour), fleet::format_time_of_day(hour * 1h)});
   if (!schedule.moves.empty()) {
     std::vector<double> after;
     after.reserve(schedule.hours.size());
     for (const fleet::HourLoad& hour : schedule.hours) after.push_back(as_double(hour.after_moves));
     chart.series.push_back({"after the moves", Hue::Orange, Shape::Steps, stepped(after, 1)});
   }
-  if (schedule.capacity) chart.series.push_back({"capacity", Hue::Red, Shape::Steps, stepped({as_double(*schedule.capacity)}, 24)});
+  if (schedule.capacity)
+    chart.series.push_back({"capacity", Hue::Red, Shape::Steps, stepped({as_double(*schedule.capacity)}, 24)});
   return card("load", line_chart(chart));
 }
 
@@ -55,7 +61,8 @@ Html headline(const fleet::Result& result) {
   const auto money = [&](std::optional<Money> amount) { return amount ? format_money(*amount, result.currency) : ""; };
   return tiles({{"Runs", format_count(std::ssize(result.runs)), "of " + counted(std::ssize(result.jobs), "job")},
                 {"Memory held", fleet_parts::memory_cell(totals.used), money(totals.cost)},
-                {"Wasted", fleet_parts::memory_cell(totals.wasted), totals.wasted_ratio ? format_percent(*totals.wasted_ratio) : "no data"},
+                {"Wasted", fleet_parts::memory_cell(totals.wasted),
+                 totals.wasted_ratio ? format_percent(*totals.wasted_ratio) : "no data"},
                 {"The actions save", fleet_parts::memory_cell(result.saving.memory), money(result.saving.money)}});
 }
 

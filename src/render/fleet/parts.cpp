@@ -33,8 +33,12 @@ Text evidence_runs(const std::vector<fleet::JobRef>& jobs) {
 
 Text memory_cell(std::optional<MbSeconds> amount) { return amount ? Text(format_memory_time(*amount)) : muted("–"); }
 Text time_cell(std::optional<Millis> time) { return time ? Text(format_duration(*time)) : muted("–"); }
-Text name_cell(const std::string& name) { return name.empty() ? muted("–") : Text(shorten(printable(name), kNameWidth)); }
-Text run_cell(const fleet::RunIds& runs) { return runs.empty() || runs.back().empty() ? muted("–") : literal(runs.back()); }
+Text name_cell(const std::string& name) {
+  return name.empty() ? muted("–") : Text(shorten(printable(name), kNameWidth));
+}
+Text run_cell(const fleet::RunIds& runs) {
+  return runs.empty() || runs.back().empty() ? muted("–") : literal(runs.back());
+}
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
   std::string text;
@@ -68,13 +72,16 @@ void add_rows(Document& document, const Text& caption, Table table, std::size_t 
   if (table.rows.empty()) return;
   if (!caption.empty()) document.emplace_back(Paragraph{caption});
   document.emplace_back(std::move(table));
-  if (left_out > 0) document.emplace_back(Paragraph{muted(fmt::format("And {} more; --all lists them.", format_count(static_cast<std::int64_t>(left_out))))});
+  if (left_out > 0)
+    document.emplace_back(Paragraph{
+        muted(fmt::format("And {} more; --all lists them.", format_count(static_cast<std::int64_t>(left_out))))});
 }
 
 std::string period_text(const fleet::Result& result) {
   if (!result.first_start) return "times unknown";
   const fleet::Clock clock(result.time_zone);
-  return fmt::format("{} to {} {}", clock.format(*result.first_start), clock.format(*result.last_end), result.time_zone);
+  return fmt::format("{} to {} {}", clock.format(*result.first_start), clock.format(*result.last_end),
+                     result.time_zone);
 }
 
 Text overview(const fleet::Result& result) {
@@ -87,8 +94,10 @@ Text overview(const fleet::Result& result) {
                                     (totals.runs_without_waste > 0 ? ", where that is known." : ".")
                               : Text("; the waste is unknown.");
   if (result.saving.memory > MbSeconds()) {
-    text += fmt::format(" The {} would save ", counted(std::ssize(result.actions) + std::ssize(result.further_actions), "action")) +
-            strong(format_memory_time(*result.saving.memory)) + fmt::format(" ({}).", format_percent(ratio(*result.saving.memory, *totals.used)));
+    text += fmt::format(" The {} would save ",
+                        counted(std::ssize(result.actions) + std::ssize(result.further_actions), "action")) +
+            strong(format_memory_time(*result.saving.memory)) +
+            fmt::format(" ({}).", format_percent(ratio(*result.saving.memory, *totals.used)));
   }
   return text;
 }
@@ -98,7 +107,8 @@ Document action_list(const View& view, const std::vector<const fleet::Action*>& 
   List list{.numbered = true};
   for (const fleet::Action* action : actions) {
     Document& item = list.items.emplace_back();
-    item.emplace_back(Paragraph{strong(action->title) + ": " + Text(saving_text(*action, view.result.currency), Tone::Good)});
+    item.emplace_back(
+        Paragraph{strong(action->title) + ": " + Text(saving_text(*action, view.result.currency), Tone::Good)});
     Facts facts{{{"Owner", owner_names(action->jobs) + muted(fmt::format(" (effort: {})", name_of(action->effort)))},
                  {"Why", action->evidence},
                  {"Do", action->fix.text},
@@ -111,14 +121,31 @@ Document action_list(const View& view, const std::vector<const fleet::Action*>& 
 }
 
 void add_job_table(Document& document, const View& view, const std::vector<const fleet::JobSummary*>& jobs) {
-  const auto against_mean = [](std::optional<double> factor) { return factor ? Text(fmt::format("{:.1f}×", *factor), *factor >= 2 ? Tone::Severe : Tone::Muted) : muted("–"); };
+  const auto against_mean = [](std::optional<double> factor) {
+    return factor ? Text(fmt::format("{:.1f}×", *factor), *factor >= 2 ? Tone::Severe : Tone::Muted) : muted("–");
+  };
   add_table(document, view, {},
-            {wrapping("Job"), {"Owner"}, figure("Runs"), figure("Held"), figure("× mean"), figure("Wasted"), figure("× mean"), wrapping("Top finding"), {"Run"}},
+            {wrapping("Job"),
+             {"Owner"},
+             figure("Runs"),
+             figure("Held"),
+             figure("× mean"),
+             figure("Wasted"),
+             figure("× mean"),
+             wrapping("Top finding"),
+             {"Run"}},
             jobs, [&](const fleet::JobSummary* job) {
-              const Text finding = job->finding ? Text(job->finding->rule, tone_of(job->finding->severity)) : muted(job->judged ? "none" : "no data");
-              return Cells{name_cell(job->job.name), name_cell(job->job.owner()), format_count(std::ssize(job->job.runs)),
-                           memory_cell(job->resources.used), against_mean(job->used_factor), memory_cell(job->resources.wasted),
-                           against_mean(job->wasted_factor), finding, run_cell(job->finding ? fleet::RunIds{job->finding->run} : job->job.runs)};
+              const Text finding = job->finding ? Text(job->finding->rule, tone_of(job->finding->severity))
+                                                : muted(job->judged ? "none" : "no data");
+              return Cells{name_cell(job->job.name),
+                           name_cell(job->job.owner()),
+                           format_count(std::ssize(job->job.runs)),
+                           memory_cell(job->resources.used),
+                           against_mean(job->used_factor),
+                           memory_cell(job->resources.wasted),
+                           against_mean(job->wasted_factor),
+                           finding,
+                           run_cell(job->finding ? fleet::RunIds{job->finding->run} : job->job.runs)};
             });
 }
 

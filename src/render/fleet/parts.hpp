@@ -46,7 +46,8 @@ inline Column wrapping(std::string title) { return {std::move(title), Align::Lef
 void add_rows(Document& document, const Text& caption, Table table, std::size_t left_out);
 
 template <class Item, class Row>
-void add_table(Document& document, const View& view, const Text& caption, std::vector<Column> columns, const std::vector<Item>& items, Row row) {
+void add_table(Document& document, const View& view, const Text& caption, std::vector<Column> columns,
+               const std::vector<Item>& items, Row row) {
   Table table{std::move(columns)};
   for (std::size_t i = 0; i < items.size() && i < view.top; ++i) table.rows.push_back(row(items[i]));
   const std::size_t left_out = items.size() - table.rows.size();

@@ -28,7 +28,8 @@ std::optional<std::vector<Entry>> entries_of(const mr::JobConf& conf) {
     for (std::size_t i = 0; i < uris.size(); ++i) {
       const auto size = parse_integer(trim(sizes[i]));
       if (!size) return std::nullopt;
-      entries.push_back({file_name(uris[i]), Bytes(*size), key.ends_with("archives") && file_name(uris[i]) == framework});
+      entries.push_back(
+          {file_name(uris[i]), Bytes(*size), key.ends_with("archives") && file_name(uris[i]) == framework});
     }
   }
   return entries;
@@ -50,13 +51,14 @@ Verdict check(const Run& run, const Thresholds& limits) {
   std::erase_if(*entries, [&](const Entry& entry) { return entry.is_framework || entry.size <= limit; });
   if (entries->empty()) return verdict;
   const Entry& largest = entries->front();
-  verdict.add({.severity = Severity::Moderate,
-               .title = fmt::format("the distributed cache holds {} of {}", largest.name, format_size(largest.size)),
-               .details = {fmt::format("Each node copies it before its first task can start. Over the limit of {}: {}.",
-                                       format_size(limit), counted(std::ssize(*entries), "file"))},
-               .evidence = {{"oversize_entries", metric(entries->size())}, {"largest_bytes", metric(largest.size)}},
-               .fix = {"Trim it, or read it as a job input. If it must stay, keep it world-readable at a fixed path, so "
-                       "that nodes keep one copy for all jobs."}});
+  verdict.add(
+      {.severity = Severity::Moderate,
+       .title = fmt::format("the distributed cache holds {} of {}", largest.name, format_size(largest.size)),
+       .details = {fmt::format("Each node copies it before its first task can start. Over the limit of {}: {}.",
+                               format_size(limit), counted(std::ssize(*entries), "file"))},
+       .evidence = {{"oversize_entries", metric(entries->size())}, {"largest_bytes", metric(largest.size)}},
+       .fix = {"Trim it, or read it as a job input. If it must stay, keep it world-readable at a fixed path, so "
+               "that nodes keep one copy for all jobs."}});
   return verdict;
 }
 
@@ -64,13 +66,15 @@ Verdict check(const Run& run, const Thresholds& limits) {
 }  // namespace cache
 
 MrRule cache_rule() {
-  return {{"mr.cache", "The distributed cache holds a very large file",
-           "Pairs mapreduce.job.cache.files and mapreduce.job.cache.archives with their recorded sizes, and looks for an "
-           "entry over the limit. The framework's own archive is not the job's doing, and is left out.\n\n"
-           "The limit is a site's policy, so a finding is moderate where the classic grade is critical. The history "
-           "does not record how long the copies took, so it has no price.",
-           {{"entry_mb", {500}, "the largest entry that is allowed"}}},
-          [](const Run& run, const Thresholds& limits) { return std::vector{cache::check(run, limits)}; }};
+  return {
+      {"mr.cache",
+       "The distributed cache holds a very large file",
+       "Pairs mapreduce.job.cache.files and mapreduce.job.cache.archives with their recorded sizes, and looks for an "
+       "entry over the limit. The framework's own archive is not the job's doing, and is left out.\n\n"
+       "The limit is a site's policy, so a finding is moderate where the classic grade is critical. The history "
+       "does not record how long the copies took, so it has no price.",
+       {{"entry_mb", {500}, "the largest entry that is allowed"}}},
+      [](const Run& run, const Thresholds& limits) { return std::vector{cache::check(run, limits)}; }};
 }
 
 }  // namespace jobdoc::rules::mapreduce

@@ -32,8 +32,8 @@ std::int64_t container_for(const Run& run, const PhaseRun& phase, double needed_
 
 void resize(Fix& fix, const Run& run, const PhaseRun& phase, std::int64_t container_mb, double new_heap_mb) {
   const auto heap = run.conf.explicit_heap_mb(phase.phase);
-  const bool follows = !heap && run.conf.derives_heap() &&
-                       std::abs(as_double(container_mb) * run.conf.heap_share() - new_heap_mb) < 8;
+  const bool follows =
+      !heap && run.conf.derives_heap() && std::abs(as_double(container_mb) * run.conf.heap_share() - new_heap_mb) < 8;
   advise(fix, run, mr::phase_key(phase.phase, "memory.mb"), container_mb);
   if (follows || heap == new_heap_mb) return;
   advise(fix, run, mr::phase_key(phase.phase, "java.opts"),
@@ -55,7 +55,8 @@ std::string double_heap(Fix& fix, const Run& run, const PhaseRun& phase) {
 std::string split_work(Fix& fix, const Run& run, const PhaseRun& phase, std::int64_t factor) {
   if (phase.phase == Phase::Reduce) {
     advise(fix, run, "mapreduce.job.reduces", phase.count() * factor);
-    return fmt::format("use {} reduces in place of {}", format_count(phase.count() * factor), format_count(phase.count()));
+    return fmt::format("use {} reduces in place of {}", format_count(phase.count() * factor),
+                       format_count(phase.count()));
   }
   const Distribution inputs = phase.values(Measure::InputBytes);
   const Bytes size = whole_mb(bytes(inputs.median() / as_double(factor)));

@@ -38,16 +38,17 @@ Verdict check(const Run& run, const PhaseRun& phase, const Thresholds& limits) {
     return std::min(work, scaled(std::max(rest, work / 10), 1 + normal));
   });
   const Severity cost = limits.impact(*saving.wall, run.length());
-  Finding finding{.severity = std::max(held_to_cost(steady, cost), std::min(thrashing, cost)),
-                  .title = fmt::format("{}s spent {} of their time collecting garbage", name_of(phase.phase),
-                                       format_percent(share)),
-                  .details = {fmt::format("The mean {} ran for {}, of which {} was garbage collection.",
-                                          name_of(phase.phase), format_duration(ms(time / tasks)),
-                                          format_duration(ms(std::min(gc, time) / tasks)))},
-                  .evidence = metrics,
-                  .saving = {.wall = saving.wall, .cores = saving.cores},
-                  .worst = describe_attempt(run, *phase.most(Measure::GcMs))};
-  finding.fix.text = fmt::format("Keep less in memory (caches, buffered values), or {}.", double_heap(finding.fix, run, phase));
+  Finding finding{
+      .severity = std::max(held_to_cost(steady, cost), std::min(thrashing, cost)),
+      .title =
+          fmt::format("{}s spent {} of their time collecting garbage", name_of(phase.phase), format_percent(share)),
+      .details = {fmt::format("The mean {} ran for {}, of which {} was garbage collection.", name_of(phase.phase),
+                              format_duration(ms(time / tasks)), format_duration(ms(std::min(gc, time) / tasks)))},
+      .evidence = metrics,
+      .saving = {.wall = saving.wall, .cores = saving.cores},
+      .worst = describe_attempt(run, *phase.most(Measure::GcMs))};
+  finding.fix.text =
+      fmt::format("Keep less in memory (caches, buffered values), or {}.", double_heap(finding.fix, run, phase));
   verdict.add(std::move(finding), {"mr.speed", "mr.time", "mr.memory"});
   return verdict;
 }

@@ -27,9 +27,8 @@ Finding without_map_aggregation(const Run& run, const Thresholds& limits) {
   const double records = reduces.values(Measure::InputRecords).sum();
   const double keys = reduces.values(Measure::InputGroups).sum();
   const double left = records > 0 ? std::min(1.0, keys * as_double(run.phases.map.count()) / records) : 1;
-  const Saving saving = mr::replay(reduces, [&](const Attempt&, Millis work) {
-    return std::min(work, Millis(5s) + scaled(work, left));
-  });
+  const Saving saving =
+      mr::replay(reduces, [&](const Attempt&, Millis work) { return std::min(work, Millis(5s) + scaled(work, left)); });
   Finding finding = turn_on(run, "hive.map.aggr",
                             fmt::format("map-side aggregation is off, and {} were shuffled for {}",
                                         counted(whole(records), "record"), counted(whole(keys), "key")),
@@ -50,8 +49,9 @@ Finding unmerged_output(const Run& run, const Thresholds& limits) {
   const double mean = ratio(last.values(Measure::WrittenBytes).sum(), files);
   const double small = run.conf.number("hive.merge.smallfiles.avgsize").value_or(16e6);
   if (files < limits.number("output_files") || mean == 0 || mean >= small) return {};
-  Finding finding = turn_on(run, key, fmt::format("the query left {} of {} each", counted(whole(files), "file"), format_size(bytes(mean))),
-                            "Have Hive merge them in one more job, which spares every reader of the table.");
+  Finding finding = turn_on(
+      run, key, fmt::format("the query left {} of {} each", counted(whole(files), "file"), format_size(bytes(mean))),
+      "Have Hive merge them in one more job, which spares every reader of the table.");
   finding.where.table = target->table;
   finding.evidence = {{"files", metric(whole(files))}, {"mean_file_bytes", metric(bytes(mean))}};
   return finding;

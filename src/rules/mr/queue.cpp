@@ -16,13 +16,14 @@ std::optional<Millis> task_limit(const Run& run, const Settings& settings) {
 }
 
 Finding long_wait(const Run& run, Millis waited, const Thresholds& limits) {
-  return {.severity = std::min(limits.ladder("wait_minutes").up(in_minutes(waited)), limits.impact(waited, run.length())),
-          .title = fmt::format("the job waited {} for containers", format_duration(waited)),
-          .details = {fmt::format("For {} of the run, none of its tasks could work, in queue {}.",
-                                  format_percent(ratio(waited, run.length())), run.job.queue)},
-          .saving = {.wall = waited},
-          .fix = {"The queue or the cluster was full. Run it at a quieter hour or in another queue; `jobdoc queues` shows "
-                  "which have room."}};
+  return {
+      .severity = std::min(limits.ladder("wait_minutes").up(in_minutes(waited)), limits.impact(waited, run.length())),
+      .title = fmt::format("the job waited {} for containers", format_duration(waited)),
+      .details = {fmt::format("For {} of the run, none of its tasks could work, in queue {}.",
+                              format_percent(ratio(waited, run.length())), run.job.queue)},
+      .saving = {.wall = waited},
+      .fix = {"The queue or the cluster was full. Run it at a quieter hour or in another queue; `jobdoc queues` shows "
+              "which have room."}};
 }
 
 Verdict check(const Run& run, const Thresholds& limits) {
@@ -38,7 +39,9 @@ Verdict check(const Run& run, const Thresholds& limits) {
                         {"longest_task_ms", longest == nullptr ? MetricValue() : metric(longest->time())},
                         {"task_limit_ms", metric(limit)},
                         {"queueing_ms", metric(waited)}};
-  const auto nearness = [&](Millis to) { return limits.ladder("margin_minutes").down(in_minutes(to - longest->time())); };
+  const auto nearness = [&](Millis to) {
+    return limits.ladder("margin_minutes").down(in_minutes(to - longest->time()));
+  };
 
   Verdict verdict = !limit               ? Verdict::not_applicable("no task time limit is set for this queue", metrics)
                     : longest == nullptr ? Verdict::no_data("no task finished", metrics)

@@ -15,7 +15,8 @@ double rewritten_bytes(const Attempt& task) {
 void advise_on_buffer(Finding& finding, const Run& run, const PhaseRun& phase) {
   constexpr double kLargestBufferMb = 2047;
   const Measures& largest = phase.most(Measure::MapOutputBytes)->measures;
-  const double output_mb = in_mb(bytes(largest.or_zero(Measure::MapOutputBytes) + 16 * largest.or_zero(Measure::MapOutputRecords)));
+  const double output_mb =
+      in_mb(bytes(largest.or_zero(Measure::MapOutputBytes) + 16 * largest.or_zero(Measure::MapOutputRecords)));
   const double fill = std::clamp(run.conf.number("mapreduce.map.sort.spill.percent").value_or(.8), .05, 1.0);
   const double buffer = std::max(1.0, run.conf.number("mapreduce.task.io.sort.mb").value_or(100));
   const double needed = std::ceil(output_mb / fill * 1.1 / 10) * 10;
@@ -23,7 +24,8 @@ void advise_on_buffer(Finding& finding, const Run& run, const PhaseRun& phase) {
   const double wanted = std::max(buffer, std::min(needed, room));
   Fix& fix = finding.fix;
   if (run.conf.known() && largest[Measure::MapOutputBytes]) {
-    finding.details.push_back(fmt::format("The largest map sorted {} through a {} MB buffer.", format_size(from_mb(output_mb)), whole(buffer)));
+    finding.details.push_back(fmt::format("The largest map sorted {} through a {} MB buffer.",
+                                          format_size(from_mb(output_mb)), whole(buffer)));
   }
   if (wanted > buffer) advise(fix, run, "mapreduce.task.io.sort.mb", whole(wanted));
   if (wanted > buffer && wanted >= needed) {
@@ -34,8 +36,9 @@ void advise_on_buffer(Finding& finding, const Run& run, const PhaseRun& phase) {
   if (spills > run.conf.number("mapreduce.task.io.sort.factor").value_or(10)) {
     advise(fix, run, "mapreduce.task.io.sort.factor", whole(std::min(200.0, std::ceil(spills * 1.2))));
   }
-  fix.text = "The heap has no room to sort a map's whole output, so merge its spills in one pass. A combiner or smaller "
-             "splits would also leave less to sort.";
+  fix.text =
+      "The heap has no room to sort a map's whole output, so merge its spills in one pass. A combiner or smaller "
+      "splits would also leave less to sort.";
 }
 
 Verdict check(const Run& run, const PhaseRun& phase, const Thresholds& limits) {
@@ -77,19 +80,20 @@ Verdict check(const Run& run, const PhaseRun& phase, const Thresholds& limits) {
 }  // namespace spill
 
 MrRule spill_rule() {
-  return {{"mr.spill", "Maps write their output to disk several times to sort it",
-           "Divides the maps' SPILLED_RECORDS by their MAP_OUTPUT_RECORDS. One means that the output fit the sort "
-           "buffer, two that its spills were merged in one pass, and more that the merge itself took several.\n\n"
-           "The classic grade needs fifty maps. The cost replaces that count, since a few maps can hold up a run: it is "
-           "replayed without the extra bytes, at an assumed merge speed. The fix is certain and cheap, so a cost of a "
-           "second is already low. Without byte counters, the count or the maps' length grades it.\n\n"
-           "The fix sizes mapreduce.task.io.sort.mb for the largest map's output, within the heap, and otherwise raises "
-           "mapreduce.task.io.sort.factor. A combiner lowers the ratio, and can hide spills.",
-           with_impact({{"spilled_to_output", {2.01, 2.2, 2.5, 3}, "spilled records over output records"},
-                        {"tasks", {50, 100, 500, 1000}, "maps"},
-                        {"task_minutes", {5, 10, 15, 30}, "mean map time"},
-                        {"merge_mb_per_second", {25}, "how fast a map is taken to read and rewrite its spills"}})},
-          [](const Run& run, const Thresholds& limits) { return check_phases(run, limits, spill::check, {Phase::Map}); }};
+  return {
+      {"mr.spill", "Maps write their output to disk several times to sort it",
+       "Divides the maps' SPILLED_RECORDS by their MAP_OUTPUT_RECORDS. One means that the output fit the sort "
+       "buffer, two that its spills were merged in one pass, and more that the merge itself took several.\n\n"
+       "The classic grade needs fifty maps. The cost replaces that count, since a few maps can hold up a run: it is "
+       "replayed without the extra bytes, at an assumed merge speed. The fix is certain and cheap, so a cost of a "
+       "second is already low. Without byte counters, the count or the maps' length grades it.\n\n"
+       "The fix sizes mapreduce.task.io.sort.mb for the largest map's output, within the heap, and otherwise raises "
+       "mapreduce.task.io.sort.factor. A combiner lowers the ratio, and can hide spills.",
+       with_impact({{"spilled_to_output", {2.01, 2.2, 2.5, 3}, "spilled records over output records"},
+                    {"tasks", {50, 100, 500, 1000}, "maps"},
+                    {"task_minutes", {5, 10, 15, 30}, "mean map time"},
+                    {"merge_mb_per_second", {25}, "how fast a map is taken to read and rewrite its spills"}})},
+      [](const Run& run, const Thresholds& limits) { return check_phases(run, limits, spill::check, {Phase::Map}); }};
 }
 
 }  // namespace jobdoc::rules::mapreduce

@@ -19,15 +19,16 @@ std::vector<Verdict> check_phases(const Run& run, const Thresholds& limits, Phas
   std::vector<Verdict> verdicts;
   for (const Phase name : phases) {
     const PhaseRun& phase = run.phases[name];
-    Verdict& verdict = verdicts.emplace_back(phase.tasks.empty() ? without_tasks(run, name) : check(run, phase, limits));
+    Verdict& verdict =
+        verdicts.emplace_back(phase.tasks.empty() ? without_tasks(run, name) : check(run, phase, limits));
     verdict.check.phase = name;
     verdict.weight = phase.count();
     if (phase.tasks.empty()) continue;
     verdict.check.metrics.insert(verdict.check.metrics.begin(), {"tasks", metric(phase.count())});
     const auto planned = run.job.phases[name].planned_tasks;
     if (verdict.check.severity && phase.count() < planned) {
-      verdict.check.reason = fmt::format("partial: {} of {} finished", format_count(phase.count()),
-                                         counted(*planned, name_of(name)));
+      verdict.check.reason =
+          fmt::format("partial: {} of {} finished", format_count(phase.count()), counted(*planned, name_of(name)));
     }
   }
   return verdicts;
@@ -59,7 +60,8 @@ std::string container_log_url(const Run& run, std::string_view node, std::string
 
 WorstAttempt describe_attempt(const Run& run, const Attempt& attempt) {
   const std::string_view job = std::string_view(run.job.id).substr(run.job.id.find('_') + 1);
-  WorstAttempt worst{fmt::format("attempt_{}_{}_{:06}_{}", job, name_of(attempt.phase)[0], attempt.task, attempt.number)};
+  WorstAttempt worst{
+      fmt::format("attempt_{}_{}_{:06}_{}", job, name_of(attempt.phase)[0], attempt.task, attempt.number)};
   if (!attempt.node.empty()) worst.host = attempt.host();
   if (!attempt.container_prefix.empty()) {
     worst.container = fmt::format("{}{:06}", attempt.container_prefix, attempt.container_serial);

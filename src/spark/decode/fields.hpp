@@ -8,8 +8,8 @@
 
 #include "../events.hpp"
 
-// One pass over a line's JSON, in whatever order its keys come. What is not asked for is skipped unbuilt, and a value of
-// another type reads as absent. simdjson picks the CPU's vector kernel when the program runs.
+// One pass over a line's JSON, in whatever order its keys come. What is not asked for is skipped unbuilt, and a value
+// of another type reads as absent. simdjson picks the CPU's vector kernel when the program runs.
 namespace jobdoc::spark::decode {
 
 using Value = simdjson::ondemand::value;

@@ -51,9 +51,9 @@ QueueVerdict check_app_limit(const Snapshot& snapshot) {
     if (full == nullptr || !reported.insert(full).second) continue;
     QueueFinding finding = held_back(snapshot, *full, fmt::format("a limit of {} running", *full->max_running_apps));
     finding.evidence.emplace_back("max_running_apps", *full->max_running_apps);
-    finding.fix.text = fmt::format(
-        "If the queue has room for more at once, raise its {}.",
-        snapshot.is_fair() ? "`maxRunningApps` in fair-scheduler.xml" : "`max-parallel-apps` in capacity-scheduler.xml");
+    finding.fix.text = fmt::format("If the queue has room for more at once, raise its {}.",
+                                   snapshot.is_fair() ? "`maxRunningApps` in fair-scheduler.xml"
+                                                      : "`max-parallel-apps` in capacity-scheduler.xml");
     verdict.findings.push_back(std::move(finding));
   }
   return verdict;
@@ -69,15 +69,16 @@ QueueVerdict check_master_limit(const Snapshot& snapshot) {
     }
     QueueFinding finding = held_back(snapshot, leaf, "the limit on application masters");
     if (leaf.master_use && leaf.master_limit) {
-      finding.details.push_back(fmt::format("Masters hold {} of the {} allowed now{}.", snapshot.amount(*leaf.master_use),
-                                            snapshot.amount(*leaf.master_limit),
-                                            snapshot.is_fair() ? "" : "; that moves with the load, and each user has a limit too"));
+      finding.details.push_back(
+          fmt::format("Masters hold {} of the {} allowed now{}.", snapshot.amount(*leaf.master_use),
+                      snapshot.amount(*leaf.master_limit),
+                      snapshot.is_fair() ? "" : "; that moves with the load, and each user has a limit too"));
       finding.evidence.emplace_back("master_used_bytes", metric(leaf.master_use->memory));
       finding.evidence.emplace_back("master_limit_bytes", metric(leaf.master_limit->memory));
     }
-    finding.fix.text = fmt::format(
-        "Make the masters smaller (a Spark driver in cluster mode is one), or raise `{}`.",
-        snapshot.is_fair() ? "maxAMShare" : capacity_key(leaf.name, "maximum-am-resource-percent"));
+    finding.fix.text =
+        fmt::format("Make the masters smaller (a Spark driver in cluster mode is one), or raise `{}`.",
+                    snapshot.is_fair() ? "maxAMShare" : capacity_key(leaf.name, "maximum-am-resource-percent"));
     verdict.findings.push_back(std::move(finding));
   }
   return verdict;

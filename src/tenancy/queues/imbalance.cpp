@@ -20,10 +20,12 @@ QueueVerdict check_imbalance(const Snapshot& snapshot) {
   if (!snapshot.scheduler.counts_vcores) {
     if (vcores < kOversubscribed) return {};
     finding.severity = Severity::Low;
-    finding.title = fmt::format("{} of the vcores are handed out, as the scheduler counts only memory", format_percent(vcores));
-    finding.fix = {"If the nodes' processors are overloaded, schedule by both resources and restart the ResourceManager.",
-                   {{"yarn.scheduler.capacity.resource-calculator",
-                     "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"}}};
+    finding.title =
+        fmt::format("{} of the vcores are handed out, as the scheduler counts only memory", format_percent(vcores));
+    finding.fix = {
+        "If the nodes' processors are overloaded, schedule by both resources and restart the ResourceManager.",
+        {{"yarn.scheduler.capacity.resource-calculator",
+          "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"}}};
     return {{finding}};
   }
   const double lesser_share = std::min(memory, vcores);
@@ -36,14 +38,15 @@ QueueVerdict check_imbalance(const Snapshot& snapshot) {
   finding.title = fmt::format("{} {} used while {} of the {} idle", vcores_full ? "vcores are" : "memory is",
                               format_percent(std::max(memory, vcores)), format_percent(1 - lesser_share),
                               vcores_full ? "memory is" : "vcores are");
-  finding.details.push_back(fmt::format("Containers hold {} for each vcore, and the nodes offer {}. Requests for {} wait.",
-                                        format_size(scaled(root.used.memory, ratio(1.0, root.used.vcores))),
-                                        format_size(scaled(total.memory, ratio(1.0, total.vcores))),
-                                        format_resources(*root.pending)));
-  finding.fix.text = vcores_full ? "If the nodes' processors are not busy, raise `yarn.nodemanager.resource.cpu-vcores`. "
-                                   "Otherwise give the jobs the spare memory."
-                                 : "Shrink containers that do not use their memory (`jobdoc fleet` ranks them), or run "
-                                   "more tasks in each.";
+  finding.details.push_back(
+      fmt::format("Containers hold {} for each vcore, and the nodes offer {}. Requests for {} wait.",
+                  format_size(scaled(root.used.memory, ratio(1.0, root.used.vcores))),
+                  format_size(scaled(total.memory, ratio(1.0, total.vcores))), format_resources(*root.pending)));
+  finding.fix.text = vcores_full
+                         ? "If the nodes' processors are not busy, raise `yarn.nodemanager.resource.cpu-vcores`. "
+                           "Otherwise give the jobs the spare memory."
+                         : "Shrink containers that do not use their memory (`jobdoc fleet` ranks them), or run "
+                           "more tasks in each.";
   return {{finding}};
 }
 

@@ -29,7 +29,8 @@ QueueVerdict check_preemption(const Snapshot& snapshot) {
     const double share = ratio(lost.value_or(MbSeconds()), held);
     QueueFinding finding{
         // An application starts again when it loses its master.
-        .severity = std::max(snapshot.settings.preempted_ratio.up(share), masters > 0 ? Severity::Moderate : Severity::None),
+        .severity =
+            std::max(snapshot.settings.preempted_ratio.up(share), masters > 0 ? Severity::Moderate : Severity::None),
         .queue = leaf.name,
         .title = fmt::format("lost {} to preemption", counted(containers, "container")),
         .details = {fmt::format("{} ({}, {}) lost the most: {}.", worst->id, worst->name, worst->user,
@@ -39,7 +40,8 @@ QueueVerdict check_preemption(const Snapshot& snapshot) {
                             "less. Shorter tasks lose less each time.",
                             snapshot.is_fair() ? "weight" : "capacity")}};
     if (lost) finding.title += fmt::format(": {}, {} of its work", format_memory_time(*lost), format_percent(share));
-    if (masters > 0) finding.details.push_back(fmt::format("That includes {}.", counted(masters, "application master")));
+    if (masters > 0)
+      finding.details.push_back(fmt::format("That includes {}.", counted(masters, "application master")));
     verdict.findings.push_back(std::move(finding));
   }
   return verdict;

@@ -8,7 +8,8 @@ namespace {
 QueueFinding capped_priority(const yarn::Queue& leaf, std::int64_t cap) {
   return {.severity = Severity::Moderate,
           .queue = leaf.name,
-          .title = fmt::format("its default priority of {} is cut to the cluster's maximum of {}", *leaf.default_priority, cap),
+          .title = fmt::format("its default priority of {} is cut to the cluster's maximum of {}",
+                               *leaf.default_priority, cap),
           .details = {"YARN lowers any higher priority to the maximum without a word."},
           .evidence = {{"priority", *leaf.default_priority}, {"max_priority", cap}},
           .fix = {"Raise the maximum in yarn-site.xml, then run `yarn rmadmin -refreshClusterMaxPriority`.",
@@ -20,7 +21,8 @@ std::optional<QueueFinding> inverted_priority(const Snapshot& snapshot, const ya
   const yarn::QueuedApp* running = nullptr;
   for (const yarn::QueuedApp* app : snapshot.apps(leaf)) {
     if (!app->priority) continue;
-    if (app->state == yarn::AppState::Running && (running == nullptr || app->priority < running->priority)) running = app;
+    if (app->state == yarn::AppState::Running && (running == nullptr || app->priority < running->priority))
+      running = app;
     if (app->state == yarn::AppState::Waiting && snapshot.wait_severity(app->age) > Severity::None &&
         (waiting == nullptr || app->priority > waiting->priority)) {
       waiting = app;
@@ -32,14 +34,18 @@ std::optional<QueueFinding> inverted_priority(const Snapshot& snapshot, const ya
       .queue = leaf.name,
       .title = fmt::format("an application of priority {} has waited {} behind one of priority {}", *waiting->priority,
                            format_duration(waiting->age), *running->priority),
-      .details = {fmt::format("{} ({}) waits while {} ({}) runs.", waiting->id, waiting->name, running->id, running->name)},
-      .evidence = {{"priority", *waiting->priority}, {"running_priority", *running->priority}, {"wait_ms", metric(waiting->age)}},
-      .fix = snapshot.is_fair()
-                 ? Fix{"The Fair scheduler does not start applications by priority. Give urgent work a queue of its own."}
-                 : Fix{"Priority orders new requests and takes nothing back. Give urgent work a queue of its own, or "
-                       "preempt within queues.",
-                       {{"yarn.resourcemanager.scheduler.monitor.enable", "true"},
-                        {"yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", "true"}}}};
+      .details = {fmt::format("{} ({}) waits while {} ({}) runs.", waiting->id, waiting->name, running->id,
+                              running->name)},
+      .evidence = {{"priority", *waiting->priority},
+                   {"running_priority", *running->priority},
+                   {"wait_ms", metric(waiting->age)}},
+      .fix =
+          snapshot.is_fair()
+              ? Fix{"The Fair scheduler does not start applications by priority. Give urgent work a queue of its own."}
+              : Fix{"Priority orders new requests and takes nothing back. Give urgent work a queue of its own, or "
+                    "preempt within queues.",
+                    {{"yarn.resourcemanager.scheduler.monitor.enable", "true"},
+                     {"yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", "true"}}}};
 }
 
 }  // namespace

@@ -25,8 +25,8 @@ bool has_asked_for_long(const Snapshot& snapshot, const yarn::Queue& leaf) {
   const bool held = snapshot.at_app_limit(leaf) != nullptr || snapshot.at_master_limit(leaf);
   const auto& apps = snapshot.apps(leaf);
   return std::any_of(apps.begin(), apps.end(), [&](const yarn::QueuedApp* app) {
-    const bool asks = app->state == yarn::AppState::Running ? !app->pending.empty()
-                                                            : app->state == yarn::AppState::Waiting && !held;
+    const bool asks =
+        app->state == yarn::AppState::Running ? !app->pending.empty() : app->state == yarn::AppState::Waiting && !held;
     return asks && snapshot.wait_severity(app->age) > Severity::None;
   });
 }
@@ -50,13 +50,19 @@ Fix preemption_fix(const Snapshot& snapshot) {
   if (snapshot.is_fair()) {
     constexpr const char* kTimeouts =
         "`minSharePreemptionTimeout` and `fairSharePreemptionTimeout` in fair-scheduler.xml";
-    if (on) return {fmt::format("Preemption is on, but acts only after the queue's {}. Set or shorten them.", kTimeouts)};
-    return {fmt::format("Let it take its share back: give the queue a {}, and have preemption on in yarn-site.xml.", kTimeouts),
+    if (on)
+      return {fmt::format("Preemption is on, but acts only after the queue's {}. Set or shorten them.", kTimeouts)};
+    return {fmt::format("Let it take its share back: give the queue a {}, and have preemption on in yarn-site.xml.",
+                        kTimeouts),
             {{"yarn.scheduler.fair.preemption", "true"}}};
   }
-  if (on) return {"Preemption is on. Check that the borrower does not set `disable_preemption`, or lower its `maximum-capacity`."};
-  return {"Lower the borrower's `maximum-capacity`, or have preemption on in yarn-site.xml so that guarantees come back.",
-          {{"yarn.resourcemanager.scheduler.monitor.enable", "true"}}};
+  if (on)
+    return {
+        "Preemption is on. Check that the borrower does not set `disable_preemption`, or lower its "
+        "`maximum-capacity`."};
+  return {
+      "Lower the borrower's `maximum-capacity`, or have preemption on in yarn-site.xml so that guarantees come back.",
+      {{"yarn.resourcemanager.scheduler.monitor.enable", "true"}}};
 }
 
 }  // namespace
@@ -85,7 +91,8 @@ QueueVerdict check_starved(const Snapshot& snapshot) {
                      {"owed_bytes", metric(owed.memory)},
                      {"pending_bytes", metric(queue.pending->memory)}}};
     const bool room = snapshot.fits(next, snapshot.scheduler.free);
-    finding.details.push_back(fmt::format("Its next container needs {}; the cluster has {} free.", snapshot.amount(next),
+    finding.details.push_back(fmt::format("Its next container needs {}; the cluster has {} free.",
+                                          snapshot.amount(next),
                                           snapshot.scheduler.counts_vcores ? format_resources(snapshot.scheduler.free)
                                                                            : snapshot.amount(snapshot.scheduler.free)));
     if (borrower != nullptr) {

@@ -46,7 +46,8 @@ class UseReader {
     std::vector<FolderUse> uses(folders.size());
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
-      for (std::size_t i = 0; (i = next++) < folders.size();) uses[i] = read_one(location_of(folders[i]), with_subfolders);
+      for (std::size_t i = 0; (i = next++) < folders.size();)
+        uses[i] = read_one(location_of(folders[i]), with_subfolders);
     };
     std::vector<std::jthread> workers;
     for (std::size_t i = 0; i < std::min(kSummariesAtOnce, folders.size()); ++i) workers.emplace_back(work);
@@ -80,7 +81,9 @@ class UseReader {
       const json::Document reply = summary(location);
       const json::Value in = reply.root()["QuotaUsage"] ? reply.root()["QuotaUsage"] : reply.root()["ContentSummary"];
       if (!in["quota"] || !in["spaceConsumed"]) throw InputError("the NameNode's reply holds no quota");
-      const auto count = [&](std::string_view key) { return std::clamp<std::int64_t>(in[key].integer().value_or(0), 0, std::int64_t{1} << 61); };
+      const auto count = [&](std::string_view key) {
+        return std::clamp<std::int64_t>(in[key].integer().value_or(0), 0, std::int64_t{1} << 61);
+      };
       use.name_quota = quota_in(in["quota"]);
       use.space_quota = quota_in(in["spaceQuota"]);
       use.names = count("fileAndDirectoryCount") + count("fileCount") + count("directoryCount");
@@ -98,9 +101,11 @@ class UseReader {
 };
 
 // Hadoop's shell expands patterns in a path, after the user's shell has had its turn.
-std::string hdfs_command(const FolderQuota& folder, std::string_view tool, std::string_view action, bool expands = true) {
+std::string hdfs_command(const FolderQuota& folder, std::string_view tool, std::string_view action,
+                         bool expands = true) {
   std::string path;
-  for (const char c : folder.path) path += expands && contains("\\*?[]{}", {&c, 1}) ? std::string{'\\', c} : std::string{c};
+  for (const char c : folder.path)
+    path += expands && contains("\\*?[]{}", {&c, 1}) ? std::string{'\\', c} : std::string{c};
   const std::string system = folder.file_system.starts_with("hdfs:") ? " -fs " + shell_quote(folder.file_system) : "";
   return fmt::format("hdfs {}{} {} {}\n", tool, system, action, shell_quote(path));
 }
@@ -112,18 +117,21 @@ std::string reconcile_folder(const FolderQuota& folder, const FolderUse& use, Qu
   const auto reconcile = [&](std::string setting, std::string_view word, std::optional<Limit> wanted,
                              std::optional<Limit> actual, std::optional<std::int64_t> used) {
     if (!wanted && !(actual && actual->amount)) return;
-    QuotaRow row{.system = System::Hdfs, .subject = subject_of(folder), .setting = std::move(setting), .reason = use.error};
+    QuotaRow row{
+        .system = System::Hdfs, .subject = subject_of(folder), .setting = std::move(setting), .reason = use.error};
     if (!folder.tenant.empty()) row.tenant = folder.tenant;
     // Without its use, nothing says that a quota is safe to set.
     if (!report.add(limit_row(std::move(row), wanted, actual, used)) || (use.error && !report.settings.force)) return;
-    commands += hdfs_command(folder, "dfsadmin",
-                             wanted->amount ? fmt::format("-set{} {}", word, *wanted->amount) : fmt::format("-clr{}", word));
+    commands +=
+        hdfs_command(folder, "dfsadmin",
+                     wanted->amount ? fmt::format("-set{} {}", word, *wanted->amount) : fmt::format("-clr{}", word));
   };
   reconcile("names", "Quota", folder.names, use.name_quota, use.names);
   reconcile("space_bytes", "SpaceQuota", folder.space, use.space_quota, use.space);
   if (use.exists || commands.empty()) return commands;
-  report.notes.push_back({System::Hdfs, fmt::format("{} does not exist. The plan makes it; give it its owner afterwards.",
-                                                    subject_of(folder))});
+  report.notes.push_back(
+      {System::Hdfs,
+       fmt::format("{} does not exist. The plan makes it; give it its owner afterwards.", subject_of(folder))});
   return hdfs_command(folder, "dfs", "-mkdir -p", false) + commands;
 }
 
@@ -145,7 +153,8 @@ void survey_hdfs_quotas(const FolderQuota& top, int depth, io::Storage& storage,
     for (std::size_t i = 0; i < level.size(); ++i) {
       reconcile_folder(level[i], uses[i], report);
       for (const std::string& name : uses[i].subfolders) {
-        below.push_back({.file_system = top.file_system, .path = (level[i].path == "/" ? "" : level[i].path) + "/" + name});
+        below.push_back(
+            {.file_system = top.file_system, .path = (level[i].path == "/" ? "" : level[i].path) + "/" + name});
       }
     }
     level = std::move(below);

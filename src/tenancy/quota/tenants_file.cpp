@@ -86,7 +86,8 @@ class TenantsReader {
     table.allow_only({"path", "names", "space"});
     if (!table["path"]) table.fail("needs a `path`");
     auto folder = hdfs_folder(*table["path"].string());
-    if (!folder) table["path"].fail("is no folder of HDFS", R"(write it like "/user/etl" or "hdfs://nameservice/user/etl")");
+    if (!folder)
+      table["path"].fail("is no folder of HDFS", R"(write it like "/user/etl" or "hdfs://nameservice/user/etl")");
     folder->tenant = tenant;
     folder->names = count_limit(table["names"]);
     folder->space = size_limit(table["space"]);
@@ -111,15 +112,14 @@ class TenantsReader {
 
   void read_hbase(const Toml& table, const std::string& tenant) {
     table.allow_only({"namespace", "tables", "regions", "space", "space_policy", "rsgroup", "throttles"});
-    NamespaceQuota quota{
-        .tenant = tenant,
-        .name = table["namespace"].string().value_or(tenant),
-        .tables = count_limit(table["tables"]),
-        .regions = count_limit(table["regions"]),
-        .space = size_limit(table["space"]),
-        .space_policy = table["space_policy"]
-                            .one_of({"no_inserts", "no_writes", "no_writes_compactions", "disable"})
-                            .value_or("no_inserts")};
+    NamespaceQuota quota{.tenant = tenant,
+                         .name = table["namespace"].string().value_or(tenant),
+                         .tables = count_limit(table["tables"]),
+                         .regions = count_limit(table["regions"]),
+                         .space = size_limit(table["space"]),
+                         .space_policy = table["space_policy"]
+                                             .one_of({"no_inserts", "no_writes", "no_writes_compactions", "disable"})
+                                             .value_or("no_inserts")};
     if (table["space_policy"] && !quota.space) table["space_policy"].fail("needs a `space`");
     if (const Toml group = table["rsgroup"]) quota.rsgroup = plain_name(group, *group.string(), "");
     for (const Toml& throttle : table["throttles"].items()) read_throttles(throttle, quota);
@@ -130,7 +130,8 @@ class TenantsReader {
 
   static QuotaOwner read_owner(const Toml& table, const NamespaceQuota& own) {
     QuotaOwner owner{.user = table["user"].string().value_or("")};
-    if (table["user"] && (owner.user.empty() || printable(owner.user) != owner.user)) table["user"].fail("is no user's name");
+    if (table["user"] && (owner.user.empty() || printable(owner.user) != owner.user))
+      table["user"].fail("is no user's name");
     if (table["table"] && table["namespace"]) table.fail("takes a `table` or a `namespace`, not both");
     if (const Toml name = table["table"]) owner.table = plain_name(name, *name.string(), "-.:");
     if (owner.table.starts_with("default:")) owner.table.erase(0, owner.table.find(':') + 1);  // As HBase prints it.
