@@ -68,7 +68,9 @@ void report_files(Invocation& call, const std::string& path) {
   }
   // Some folders of a warehouse are private to others, but a gate cannot pass on what it did not see.
   for (const std::string& gap : gaps) call.gates().fail_on ? call.fail(path, InputError(gap)) : call.warn(path, gap);
-  if (warehouse.severity) call.gate(path, warehouse.severity, "its worst table");
+  // A folder with no data at all may be a mount that is missing.
+  if (warehouse.severity)
+    call.gate(path, warehouse.tables.empty() ? std::nullopt : warehouse.severity, "its worst table");
 }
 
 void run_files(Invocation& call) {

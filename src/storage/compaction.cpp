@@ -31,15 +31,32 @@ bool is_regular(const TableListing& listing) {
   });
 }
 
-// As numbers, hour=07 and hour=7 are one partition: Spark would read both and overwrite one.
+// As a number, date or boolean: 07 is 7, 1.50 is 1.5, 2026-01-05 is 2026-1-5, and True is true.
+std::string typed_form(std::string_view value) {
+  std::string lower = to_lower(trim(value));
+  if (lower == "true" || lower == "false") return lower;
+  if (lower.find_first_not_of("0123456789+-.: t") != std::string::npos) return std::string(value);
+  if (std::count(lower.begin(), lower.end(), '.') == 1) {
+    lower.erase(lower.find_last_not_of('0') + 1);
+    if (lower.ends_with('.')) lower.pop_back();
+  }
+  std::string plain;
+  for (const char c : lower) {
+    const bool leads = plain.empty() || contains("-: ", {&plain.back(), 1});
+    if (c != '+' && (c != '0' || !leads)) plain += c == 't' ? ' ' : c;
+  }
+  return plain;
+}
+
+// Spark would read both of two folders that spell one value, and overwrite one.
 bool has_twin_partitions(const TableListing& listing) {
   std::set<std::string> seen;
   return std::any_of(listing.folders.begin(), listing.folders.end(), [&](const Partition& folder) {
-    std::string unpadded;
-    for (const char c : folder.path) {
-      if (c != '0' || !unpadded.ends_with('=')) unpadded += c;
+    std::string values;
+    for (const PartitionValue& part : partition_values(folder.path)) {
+      values += part.value ? "=" + typed_form(*part.value) + "/" : "/";
     }
-    return !seen.insert(std::move(unpadded)).second;
+    return !seen.insert(std::move(values)).second;
   });
 }
 
@@ -55,7 +72,8 @@ std::optional<std::string> overwrite_hazard(const TableListing& listing) {
     return "It has a hidden folder that is not for staging, which an overwrite would delete, so no rewrite is printed.";
   }
   if (has_twin_partitions(listing)) {
-    return "Two partitions differ only in leading zeros. An overwrite could double their rows, so none is printed.";
+    return "Two partitions may be one value in two spellings, as with leading zeros. An overwrite could double their "
+           "rows, so none is printed.";
   }
   if (!std::all_of(table.partition_columns.begin(), table.partition_columns.end(), is_catalog_name)) {
     return "A partition column has a name that SQL clients may split or expand, so no rewrite is printed.";

@@ -198,3 +198,18 @@ class Inputs(unittest.TestCase):
             (found,) = report("files", ".", cwd=table)["tables"]
             self.assertEqual((found["database"], found["name"], found["files"], found["bytes"]), ("a", "t", 2, 6))
             self.assertEqual(*(jobdoc("files", folder, "--json", "--threads", threads).stdout for threads in (1, 8)))
+
+
+class Guards(unittest.TestCase):
+    def test_no_overwrite_where_two_folders_may_be_one_partition(self):
+        def method(*values):
+            return only_table("".join(many(f"/w/a.db/t/p={value}") for value in values))["compaction"]["method"]
+
+        for twins in (("2026-01-05", "2026-1-5"), ("1.5", "1.50"), ("2", "2.0"), ("-07", "-7"), ("True", "true"), ("a%20b", "a b")):
+            self.assertEqual(method(*twins), "none", twins)
+        self.assertEqual(method("1", "10", "1.05", "1.5", "0", "US", "us", "2026-01-11", "2026-11-01", "__HIVE_DEFAULT_PARTITION__"),
+                         method("1"))
+
+    def test_a_gate_does_not_pass_on_a_folder_without_data(self):
+        with tempfile.TemporaryDirectory() as folder:
+            self.assertEqual([jobdoc("files", folder, *gate).returncode for gate in ((), ("--fail-on", "low"))], [0, 3])
