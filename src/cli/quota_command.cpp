@@ -59,7 +59,8 @@ void check_quotas(Invocation& call, const std::string& operand, tenancy::QuotaRe
   std::error_code absent;
   const bool is_file = operand.ends_with(".toml") ||
                        (std::filesystem::exists(operand, absent) && !std::filesystem::is_directory(operand, absent));
-  if (const auto folder = is_file ? std::nullopt : tenancy::hdfs_folder(operand)) {
+  const auto folder = is_file ? std::nullopt : tenancy::hdfs_folder(operand);
+  if (folder) {
     const auto depth = static_cast<int>(std::min<std::int64_t>(call.count("depth").value_or(kQuotaDepth), 1000));
     if (!call.attempt(operand, [&] { tenancy::survey_hdfs_quotas(*folder, depth, call.storage(), report); })) return;
   } else {
@@ -69,9 +70,11 @@ void check_quotas(Invocation& call, const std::string& operand, tenancy::QuotaRe
     print_page(call, "Quotas", render::quota_document(report, call.has("all")));
   }
   if (const std::int64_t unknown = report.count(tenancy::Agreement::Unknown); unknown > 0 && call.gates().fail_on) {
-    call.warn(operand, counted(unknown, "setting") + " could not be compared");
+    call.fail(operand, InputError("--fail-on cannot pass: " + counted(unknown, "setting") + " could not be compared",
+                                  "give what the report asks for, or leave that system out with --only"));
   }
-  call.gate(operand, report.severity(), "the worst quota");
+  // A folder may well have no quotas, but a file that was compared with nothing has not passed.
+  call.gate(operand, !folder && report.rows.empty() ? std::nullopt : report.severity(), "the worst quota");
 }
 
 void plan_quotas(Invocation& call, const std::string& file, tenancy::QuotaReport& report) {

@@ -147,6 +147,14 @@ class Capacity(QuotaTest):
         self.assertEqual(self.properties("[tenants.etl.yarn]\npriority = 5"),
                          {"root.etl.default-application-priority": "5", "yarn.cluster.max-application-priority": "5"})
 
+    def test_no_limit_is_planned_from_a_parents_that_is_refused(self):
+        tenants = '[tenants.a]\nyarn = [{queue = "analytics", max = "40%"}, {queue = "analytics.reports", max = "20%"}]'
+        with Replay(PLATFORM / "rm-3.2.1-capacity.json.gz", variant="busy") as busy:
+            steps, refused = self.plan(tenants, "--rm", busy.url)
+            self.assertEqual(steps, [])
+            self.assertIn("depend on its own", refused)
+            self.assertIn("reports.maximum-capacity", self.plan(tenants, "--rm", busy.url, "--force")[0][0])
+
     def test_what_yarn_would_reject_is_refused(self):
         for tenants, cause in (('[tenants.ml.yarn]\nmin = "10%"', "must total 100%"), ("[tenants.ml.yarn]\nmax_apps = 1", "needs a `min`"),
                                ('[tenants.etl.yarn]\nmax = "10%"', "above its max"),
@@ -187,6 +195,19 @@ class Hbase(QuotaTest):
     def test_a_cut_listing_does_not_mean_that_a_quota_is_unset(self):
         cut = self.write("".join(self.SAVED.read_text().splitlines(keepends=True)[:4]))
         self.assertEqual(states(self.check(cut))["user loader, table etl:events", "request_number"], "unknown")
+
+    def test_a_gate_does_not_pass_on_what_was_not_compared(self):
+        def status(tenants, *options):
+            return jobdoc("quota", "check", self.write(tenants), "--hbase", self.SAVED, "--fail-on", "moderate", *options).returncode
+
+        known = "[tenants.etl.hbase]\nregions = 500\n"
+        self.assertEqual([status(known), status(known + "[tenants.other.hbase]\ntables = 5"), status(known, "--only", "hdfs")], [0, 3, 3])
+
+    def test_a_space_policy_that_the_file_leaves_out_stays(self):
+        saved = self.write(self.SAVED.read_text().replace("NO_INSERTS", "NO_WRITES"))
+        self.assertEqual(self.plan('[tenants.etl.hbase]\nspace = "1.5 TiB"', "--hbase", saved), ([], ""))
+        for keys, policy in ('space = "2 TiB"', "NO_WRITES"), ('space = "1.5 TiB"\nspace_policy = "disable"', "DISABLE"):
+            self.assertIn(f"POLICY => {policy}\n", self.plan(f"[tenants.etl.hbase]\n{keys}", "--hbase", saved)[0][-1])
 
     def test_quoting_and_clearing(self):
         steps, _ = self.plan('[tenants.a.hbase]\nspace = "none"\ntables = "none"\n'

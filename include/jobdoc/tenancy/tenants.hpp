@@ -2,6 +2,7 @@
 
 // What a tenants file states. Whatever it leaves out is absent here, and is left as it is on the cluster.
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -42,13 +43,16 @@ struct QueueQuota {
   std::optional<std::string> policy;
 };
 
+inline constexpr std::array<const char*, 4> kSpacePolicies{"no_inserts", "no_writes", "no_writes_compactions",
+                                                           "disable"};
+
 struct NamespaceQuota {
   std::string tenant;
   std::string name;
   std::optional<Limit> tables;
   std::optional<Limit> regions;
   std::optional<Limit> space;
-  std::string space_policy;
+  std::string space_policy;  // Empty if the file leaves it out.
   std::optional<std::string> rsgroup;
 };
 

@@ -36,7 +36,7 @@ class CapacityPlan {
   }
 
   Conf properties;
-  std::vector<std::string> obstacles;  // Each would make the ResourceManager reject the whole file.
+  std::vector<std::string> obstacles;  // Each would make the whole file wrong, or the ResourceManager reject it.
   bool needs_drf = false;
 
  private:
@@ -226,7 +226,18 @@ class CapacityPlan {
         properties[capacity_key(queue.name, "maximum-capacity")] = text;
       }
     }
+    const std::size_t refusals = report_.refusals.size();
     set(queue, std::move(row), "maximum-capacity", text);
+    // Their percentages were worked out from the limit that it does not get.
+    if (report_.refusals.size() > refusals && states_max_below(queue)) {
+      obstacles.push_back(fmt::format("the limits under {} depend on its own, which is refused", queue.name));
+    }
+  }
+
+  static bool states_max_below(const Node& queue) {
+    return std::any_of(queue.children.begin(), queue.children.end(), [](const Node* child) {
+      return (child->quota != nullptr && child->quota->max) || states_max_below(*child);
+    });
   }
 
   const yarn::Scheduler& scheduler_;

@@ -147,9 +147,16 @@ class HbaseScript {
     const auto used = space_used(quota.name);
     const QuotaRow space = limit_row(row, quota.space, actual, used);
     bool sets = report_.add(space);
-    if (amount && actual && actual->amount) {
+    const std::string listed_policy = listed ? to_lower((*listed)["VIOLATION_POLICY"]) : "";
+    // The shell needs a policy with each limit, so the one that the cluster has is given again.
+    const bool keeps_policy =
+        quota.space_policy.empty() && std::count(kSpacePolicies.begin(), kSpacePolicies.end(), listed_policy) > 0;
+    const std::string policy = keeps_policy                 ? listed_policy
+                               : quota.space_policy.empty() ? "no_inserts"
+                                                            : quota.space_policy;
+    if (amount && actual && actual->amount && !quota.space_policy.empty()) {
       row.setting = "space_policy";
-      const bool differs = report_.add(value_row(row, quota.space_policy, to_lower((*listed)["VIOLATION_POLICY"])));
+      const bool differs = report_.add(value_row(row, policy, listed_policy));
       sets |= differs && space.state == Agreement::Matches;
     }
     if (!sets) return;
@@ -159,9 +166,8 @@ class HbaseScript {
                                       "Add the output of list_quota_snapshots, or look with hdfs dfs -du.",
                                       quota.name)});
     }
-    text += fmt::format(
-        "set_quota TYPE => SPACE, NAMESPACE => {}, LIMIT => {}\n", ruby_string(quota.name),
-        amount ? fmt::format("'{}', POLICY => {}", hbase_size(*amount), to_upper(quota.space_policy)) : "NONE");
+    text += fmt::format("set_quota TYPE => SPACE, NAMESPACE => {}, LIMIT => {}\n", ruby_string(quota.name),
+                        amount ? fmt::format("'{}', POLICY => {}", hbase_size(*amount), to_upper(policy)) : "NONE");
   }
 
   const HbaseListing& listing_;

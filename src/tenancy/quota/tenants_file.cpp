@@ -112,14 +112,13 @@ class TenantsReader {
 
   void read_hbase(const Toml& table, const std::string& tenant) {
     table.allow_only({"namespace", "tables", "regions", "space", "space_policy", "rsgroup", "throttles"});
-    NamespaceQuota quota{.tenant = tenant,
-                         .name = table["namespace"].string().value_or(tenant),
-                         .tables = count_limit(table["tables"]),
-                         .regions = count_limit(table["regions"]),
-                         .space = size_limit(table["space"]),
-                         .space_policy = table["space_policy"]
-                                             .one_of({"no_inserts", "no_writes", "no_writes_compactions", "disable"})
-                                             .value_or("no_inserts")};
+    NamespaceQuota quota{
+        .tenant = tenant,
+        .name = table["namespace"].string().value_or(tenant),
+        .tables = count_limit(table["tables"]),
+        .regions = count_limit(table["regions"]),
+        .space = size_limit(table["space"]),
+        .space_policy = table["space_policy"].one_of({kSpacePolicies.begin(), kSpacePolicies.end()}).value_or("")};
     if (table["space_policy"] && !quota.space) table["space_policy"].fail("needs a `space`");
     if (const Toml group = table["rsgroup"]) quota.rsgroup = plain_name(group, *group.string(), "");
     for (const Toml& throttle : table["throttles"].items()) read_throttles(throttle, quota);
