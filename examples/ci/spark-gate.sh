@@ -13,7 +13,9 @@ spark-submit "$@" 2>&1 | tee "$log" >&2
 submitted=${PIPESTATUS[0]}
 
 # As YARN, a standalone master, Kubernetes and local mode write it.
-id=$(grep -oE 'application_[0-9]+_[0-9]+|app-[0-9]{14}-[0-9]+|spark-[0-9a-f]{32}|local-[0-9]{13}' "$log" | head -n 1)
+ids='application_[0-9]+_[0-9]+|app-[0-9]{14}-[0-9]+|spark-[0-9a-f]{32}|local-[0-9]{13}'
+# A path can hold another run's id, so the line that announces this one comes first.
+id=$({ grep -E 'Submitted application|with app ID|Application Id:' "$log"; cat "$log"; } | grep -oE "$ids" | head -n 1)
 if [[ -z $id ]]; then
   echo 'spark-submit printed no application id' >&2
   exit $((submitted ? submitted : 3))

@@ -62,5 +62,9 @@ class ShellGate(InFolder):
         self.assertEqual(run.returncode, 17)
         self.assertIn(SKEWED_ID, run.stdout)
 
+    def test_another_runs_id_in_a_path_is_passed_over(self):
+        run = self.gate(printed=f"Uploading /appcache/application_1700000000000_0001/job.py\nConnected with app ID {SKEWED_ID}", GATE_WAIT="1s")
+        self.assertEqual(run.returncode, 0, run.stderr)
+
     def test_no_id_does_not_pass(self):
         self.assertEqual(self.gate(printed="done").returncode, 3)
