@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "jobdoc/render/junit.hpp"
 #include "jobdoc/render/markdown.hpp"
+#include "jobdoc/util/redact.hpp"
 #include "jobdoc/util/text.hpp"
 #include "rule_settings.hpp"
 
@@ -137,6 +139,22 @@ std::optional<Bytes> Invocation::size(std::string_view option) const {
   return parse_flag(option, text(option), typed_size);
 }
 
+ExitStatus Invocation::run() {
+  attempt("", [&] { command_.run(*this); });
+  // A dashboard would show an empty file as no tests, and not as an error.
+  if (format_ == Format::Junit && !wrote_ && !failures_.empty()) {
+    render::TestSuite suite{std::string(command_.name)};
+    for (const std::string& failure : failures_) suite.cases.push_back({"input", render::CaseResult::Error, failure});
+    write(render::to_junit({suite}));
+  }
+  return status_;
+}
+
+void Invocation::write(std::string_view text) {
+  wrote_ = true;
+  console_.write(text);
+}
+
 void Invocation::print(const render::Document& document) {
   write(format_ == Format::Markdown ? render::to_markdown(document)
                                     : render::to_terminal(document, stdout_terminal(configuration_.color)));
@@ -154,8 +172,11 @@ void Invocation::trip(std::string_view subject, std::string_view message) {
 
 void Invocation::fail(std::string_view subject, const std::exception& error) {
   const std::string message = describe(error);
-  console_.say(message.starts_with(std::string(subject) + ": ") ? "" : subject, message);
+  if (message.starts_with(std::string(subject) + ": ")) subject = {};
+  console_.say(subject, message);
   status_ = ExitStatus::NotAnalysed;
+  const std::scoped_lock lock(failures_mutex_);
+  failures_.push_back(redact(subject.empty() ? message : fmt::format("{}: {}", subject, message)));
 }
 
 bool Invocation::attempt(std::string_view subject, const std::function<void()>& work) {

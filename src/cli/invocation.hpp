@@ -44,7 +44,7 @@ class Invocation {
   std::optional<Bytes> size(std::string_view option) const;
 
   // Standard output. A document is written as Markdown if that is the format, and else for the terminal.
-  void write(std::string_view text) { console_.write(text); }
+  void write(std::string_view text);
   void print(const render::Document& document);
 
   // One line each on standard error, without secrets or control characters. `subject` may be empty.
@@ -56,7 +56,8 @@ class Invocation {
   // Applies --fail-on to the worst of the findings, which `what` names. Without a severity, the gate fails.
   void gate(std::string_view subject, std::optional<Severity> worst, std::string_view what);
 
-  ExitStatus status() const { return status_; }
+  // Runs the command, and gives its exit status.
+  ExitStatus run();
 
  private:
   const Command& command_;
@@ -68,6 +69,9 @@ class Invocation {
   std::unique_ptr<io::Storage> storage_;
   std::once_flag storage_made_;
   std::atomic<ExitStatus> status_ = ExitStatus::Analysed;
+  std::atomic<bool> wrote_ = false;
+  std::mutex failures_mutex_;
+  std::vector<std::string> failures_;
 };
 
 }  // namespace jobdoc::cli

@@ -27,8 +27,7 @@ ExitStatus dispatch(const std::vector<std::string>& words, Console& console) {
   Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
   if (arguments.wants_help) return show(command_help(command));
   Invocation invocation(command, std::move(arguments.operands), std::move(arguments.flags), console);
-  command.run(invocation);
-  return invocation.status();
+  return invocation.run();
 }
 
 }  // namespace
