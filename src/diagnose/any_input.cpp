@@ -6,12 +6,13 @@
 #include <filesystem>
 
 #include "jobdoc/config/text_file.hpp"
-#include "jobdoc/diagnose/conclude.hpp"
 #include "jobdoc/diagnose/diagnose.hpp"
+#include "jobdoc/diagnose/saved_report.hpp"
 #include "jobdoc/io/codec.hpp"
 #include "jobdoc/mapreduce/ids.hpp"
 #include "jobdoc/mapreduce/listing.hpp"
 #include "jobdoc/report/report_json.hpp"
+#include "jobdoc/spark/discover.hpp"
 #include "jobdoc/util/text.hpp"
 
 namespace jobdoc {
@@ -42,21 +43,30 @@ Report diagnose_as(Engine engine, const std::string& input, const Settings& sett
   return (engine == Engine::Spark ? diagnose_spark : diagnose_mapreduce)(input, settings, storage);
 }
 
+bool opens_as_report(std::string_view head) {
+  if (spark::is_event_log(head)) return false;
+  head = trim(head);
+  const bool wrapped = head.starts_with('[') || contains(head, "```");
+  return head.starts_with('{') || (wrapped && (contains(head, "\"schema\"") || contains(head, "\"checks\"")));
+}
+
 Report read_saved_report(io::Stream& stream, const Settings& settings) {
   const std::string text = saved_text(io::read_all(stream)).value_or("");
-  if (contains(text, "}\n{") || contains(text, "}\r\n{")) {
-    throw InputError("the file holds more than one report", "pick one, as in <(sed -n 1p FILE)");
+  const bool one_on_each_line = contains(text, "}\n{") || contains(text, "}\r\n{");
+  std::vector<Report> reports = one_on_each_line ? std::vector<Report>() : saved_reports_in(text, settings);
+  if (one_on_each_line || reports.size() > 1) {
+    throw InputError("the file holds more than one report",
+                     one_on_each_line ? "pick one, as in <(sed -n 1p FILE)" : "save each in a file of its own");
   }
-  Report report = report_from_json(json::Document(text).root());
-  refresh_saved(report, settings);
-  make_publishable(report);
-  return report;
+  if (reports.empty()) throw InputError("not a jobdoc report", "save one with --json");
+  make_publishable(reports.front());
+  return std::move(reports.front());
 }
 
 Report diagnose_file(const std::string& location, const Settings& settings, io::Storage& storage) {
   io::StreamPtr stream = io::decompress(storage.open(location));
   const std::string head = saved_text(io::peek(stream, kSniffedBytes)).value_or("");
-  if (trim(head).starts_with('{') && !contains(head, "\"Event\"")) return read_saved_report(*stream, settings);
+  if (opens_as_report(head)) return read_saved_report(*stream, settings);
   const bool history = contains(std::string_view(head).substr(0, 16), "Avro-") || mr::is_history_file(location);
   return diagnose_as(history ? Engine::MapReduce : Engine::Spark, location, settings, storage);
 }

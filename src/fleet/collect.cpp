@@ -11,6 +11,7 @@
 #include "cache.hpp"
 #include "inputs.hpp"
 #include "jobdoc/diagnose/diagnose.hpp"
+#include "jobdoc/diagnose/saved_report.hpp"
 #include "jobdoc/diagnose/spark_report.hpp"
 #include "jobdoc/io/codec.hpp"
 #include "jobdoc/mapreduce/listing.hpp"
@@ -194,15 +195,17 @@ class Reader {
     on_threads(threads, [&] {
       while (const std::optional<Record> record = next()) {
         attempt(index, record->line, [&] {
-          for (const Report& report : reports_in(*record)) {
+          for (const Report& report : saved_reports_in(record->text, settings_)) {
             found = true;
             add(report, index, record->line);
           }
         });
       }
     });
-    if (!found && inputs_[index].place == Place::Named)
-      throw InputError("it holds no saved report", "a log must be a file, and not a pipe");
+    const Input& input = inputs_[index];
+    if (found || input.place != Place::Named) return;
+    throw InputError("it holds no saved report",
+                     input.entry.size == Bytes() ? "a log must be a file, and not a pipe" : "save one with --json");
   }
 
   const std::vector<Input>& inputs_;

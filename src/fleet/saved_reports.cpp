@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "jobdoc/report/report_json.hpp"
+#include "jobdoc/util/error.hpp"
 #include "jobdoc/util/limits.hpp"
 #include "jobdoc/util/text.hpp"
 
@@ -49,21 +49,15 @@ std::optional<Record> RecordReader::next() {
     if (end != rest.npos || !fill()) break;
   }
   if (length == 0) return std::nullopt;
+  // A report on one line ends there, so that a stray line after it, as from 2>&1, does not spoil it.
+  const std::string_view text = std::string_view(buffer_).substr(start_, length);
+  const std::size_t line_end = text.find('\n');
+  if (line_end != text.npos && text.starts_with('{') && trim(text.substr(0, line_end)).ends_with('}'))
+    length = line_end + 1;
   Record record{buffer_.substr(start_, length), line_};
   start_ += length;
   line_ += static_cast<std::size_t>(std::count(record.text.begin(), record.text.end(), '\n'));
   return record;
-}
-
-std::vector<Report> reports_in(const Record& record) {
-  std::vector<Report> reports;
-  const std::string_view text = content_of(record.text);
-  if (text.empty()) return reports;
-  const json::Document document(text);
-  for (const json::Value value : document.root().is_array() ? document.root().items() : std::vector{document.root()}) {
-    if (is_report(value)) reports.push_back(report_from_json(value));
-  }
-  return reports;
 }
 
 }  // namespace jobdoc::fleet

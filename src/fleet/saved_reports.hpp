@@ -4,10 +4,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "jobdoc/io/stream.hpp"
-#include "jobdoc/model/report.hpp"
 
 namespace jobdoc::fleet {
 
@@ -33,8 +31,5 @@ class RecordReader {
   std::size_t start_ = 0;
   std::size_t line_ = 1;
 };
-
-// Leaves out JSON of other kinds. Throws InputError.
-std::vector<Report> reports_in(const Record& record);
 
 }  // namespace jobdoc::fleet

@@ -10,7 +10,15 @@ constexpr const char* kWhereLogsAre = "event logs are in spark.eventLog.dir, and
 
 }  // namespace
 
-bool is_event_log(std::string_view head) { return contains(head, "\"Event\""); }
+// Only as a key: a saved report may be of a job named Event.
+bool is_event_log(std::string_view head) {
+  constexpr std::string_view kKey = "\"Event\"";
+  for (std::size_t at = head.find(kKey); at != std::string_view::npos; at = head.find(kKey, at + 1)) {
+    const std::size_t next = head.find_first_not_of(" \t\r\n", at + kKey.size());
+    if (next == std::string_view::npos || head[next] == ':') return true;
+  }
+  return false;
+}
 
 void refuse_other_content(std::string_view head) {
   if (head.starts_with("\xEF\xBB\xBF")) head.remove_prefix(3);

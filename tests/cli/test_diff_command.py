@@ -8,7 +8,11 @@ import unittest
 import xml.etree.ElementTree as ElementTree
 
 from support import runs
-from support.binary import jobdoc, report
+from support.binary import FIXTURES, jobdoc, report
+from support.jhist import old_id
+from support.mock_history import history_of
+from support.mock_server import MockServer
+from support.replay import Replay
 
 FAST, SLOW = "tiny-tasks.fixed", "tiny-tasks.fault"
 JOB = "job_1798873503453_0001"
@@ -28,8 +32,25 @@ class Inputs(unittest.TestCase):
         run = runs.report_of("spill.fault")
         expected = report("diff", saved("spill.fixed"), runs.write(run))
         pretty = json.dumps(run, indent=2, sort_keys=True).replace("\n", "\r\n")
-        for content in (pretty.encode(), pretty.encode("utf-8-sig"), pretty.encode("utf-16"), gzip.compress(pretty.encode())):
+        for content in (pretty.encode(), pretty.encode("utf-8-sig"), pretty.encode("utf-16"), gzip.compress(pretty.encode()),
+                        json.dumps([run]).encode(), f"```json\n{json.dumps(run)}\n```".encode(),
+                        f"Last night's run:\r\n\r\n```\r\n{pretty}\r\n```\r\n[CI](ci.md) has more.\r\n".encode()):
             self.assertEqual(report("diff", saved("spill.fixed"), runs.write(content)), expected)
+
+    def test_a_job_named_like_a_logs_key_is_still_a_report(self):
+        named = runs.write(runs.report_of(FAST) | {"name": "Event"})
+        self.assertEqual(report("diff", saved(FAST), named)["after"]["name"], "Event")
+
+    def test_ids_are_fetched_from_history_servers(self):
+        ids = [runs.report_of(name)["id"] for name in (FAST, SLOW)]
+        logs = {app: (runs.folder() / name).read_bytes() for app, name in zip(ids, (FAST, SLOW))}
+        with MockServer(history_of(logs)) as server:
+            self.assertEqual(report("diff", *ids, "--spark-server", server.url), report("diff", saved(FAST), saved(SLOW)))
+            self.assertEqual(jobdoc("diff", *ids, "--spark-server", server.url, "--max-regression", "10%").returncode, 1)
+        with Replay(FIXTURES / "mr" / "jhs-2.7.json.gz") as jobs, MockServer(history_of({})) as server:
+            first, second = old_id(1), old_id(11)
+            result = report("diff", first.replace("job", "application"), second, "--mr-server", jobs.url, "--spark-server", server.url)
+        self.assertEqual((result["engine"], result["before"]["id"], result["after"]["id"]), ("mapreduce", first, second))
 
     def test_standard_input_can_hold_a_log_a_history_file_or_a_report(self):
         for name, engine in (("spill.fault", "spark"), (f"{JOB}.jhist", "mapreduce")):
@@ -51,6 +72,7 @@ class Inputs(unittest.TestCase):
         good = saved("spill.fault")
         line = good.read_bytes() + b"\n"
         for other, words in ((saved(f"{JOB}.jhist"), "cannot be compared"), (runs.write(line * 2), "more than one report"),
+                             (runs.write(b"```\n%s```\n" % line * 2), "more than one report"),
                              (runs.write({"a": 1}), "not a jobdoc report"), (runs.write(line[:900]), "JSON"),
                              (runs.write(runs.report_of("spill.fault") | {"schema": 2}), "upgrade"), ("absent.json", "absent.json")):
             with self.subTest(words):
@@ -105,6 +127,14 @@ class Formats(unittest.TestCase):
 
         self.assertEqual(failed(saved(FAST), saved(SLOW), "--max-regression", "10%"), ["--max-regression", "spark.tiny-tasks"])
         self.assertEqual(failed(saved(SLOW), saved(FAST), "--max-regression", "10%"), [])
+
+    def test_junit_has_an_error_for_an_input_that_cannot_be_read(self):
+        for call in (("diff", saved(FAST), "absent?password=hunter2"), ("files", "absent?password=hunter2")):
+            run = jobdoc(*call, "--format", "junit")
+            error, = ElementTree.fromstring(run.stdout).iter("error")
+            self.assertEqual(run.returncode, 3)
+            self.assertIn("absent", error.get("message"))
+            self.assertNotIn("hunter2", run.stdout)
 
     def test_users_text_stays_text(self):
         self.assertNotIn("\x1b", self.output("table", "\x1b[2J"))

@@ -56,6 +56,17 @@ class Warehouse(unittest.TestCase):
         self.assertEqual((self.fleet["jobs"][0]["job"], jobs["scoring-*"]["finding"]["rule"]), ("scoring-*", "spark.driver-idle"))
         self.assertEqual(names(job for job in jobs.values() if job["heavy"]), ["dq-payments", "ledger-close", "scoring"])
         self.assertAlmostEqual(sum(job["used_factor"] for job in jobs.values()), len(JOBS))
+        for near_miss, factor in ("events-by-user-*", "used_factor"), ("dq-refunds-*", "wasted_factor"):
+            self.assertTrue(1.5 < jobs[near_miss][factor] < 2, jobs[near_miss])
+
+    def test_heavy_starts_at_twice_the_mean(self):
+        run = json.loads(self.saved.read_text().splitlines()[0])
+        amounts = {"holds": (201, 0), "nearly-holds": (199, 0), "wastes": (50, 40.2), "nearly-wastes": (40, 39.8), "light": (10, 10),
+                   "plain": (100, 30)}
+        lines = [json.dumps(run | {"id": name, "name": name, "resources": {"used_mb_seconds": used, "wasted_mb_seconds": wasted}})
+                 for name, (used, wasted) in amounts.items()]
+        jobs = report("fleet", "-", stdin="\n".join(lines).encode())["jobs"]
+        self.assertEqual(names(job for job in jobs if job["heavy"]), ["holds", "wastes"])
 
     def test_regressions(self):
         self.assertEqual([row["runs"] for row in self.fleet["regressions"]], [[run_id("stock", 6), run_id("stock", 7)]])

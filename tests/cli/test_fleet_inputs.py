@@ -2,13 +2,18 @@
 import gzip
 import json
 import os
+import signal
+import subprocess
 import tempfile
+import threading
 import unittest
 from datetime import timedelta
 from pathlib import Path
 
-from support.binary import FIXTURES, jobdoc, report
+from support.binary import BINARY, FIXTURES, ROOT, environment, jobdoc, report
 from support.fleet import CLUSTER, FIRST_DAY, spark_log
+from support.mock_history import history_of
+from support.mock_server import MockServer
 from support.replay import Replay, recording, reply
 
 START_MS = int(FIRST_DAY.timestamp() * 1000)
@@ -73,13 +78,33 @@ class Inputs(unittest.TestCase):
         forms = {"part-00000": text.encode(), "a.jsonl.gz": gzip.compress(text.encode()),
                  "windows.json": b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(),
                  "indented.json": "\n".join(json.dumps(each, indent=2, sort_keys=True) for each in reports).encode(),
-                 "array.json": json.dumps(reports, indent=0).encode(), "long.jsonl": text.encode() * 100}
+                 "array.json": json.dumps(reports, indent=0).encode(), "long.jsonl": text.encode() * 100,
+                 "ticket.md": f"Last night:\n```json\n{text}```\nThanks\n".encode()}
         for name, content in forms.items():
             with self.subTest(name):
                 (self.scratch / name).mkdir()
                 (self.scratch / name / name).write_bytes(content)
                 self.assertEqual(report("fleet", self.scratch / name), expected)
         self.assertEqual(report("fleet", "-", stdin=text.encode()), expected)
+
+    def test_a_job_named_like_a_logs_key_is_still_a_report(self):
+        self.write_log(1, name="Event")
+        (self.scratch / "part-00000").write_text(self.saved())
+        self.assertEqual(report("fleet", self.scratch / "part-00000"), report("fleet", self.logs))
+
+    def test_a_stray_line_among_reports_costs_none_of_them(self):
+        first, second = self.saved().splitlines()
+        run = jobdoc("fleet", "-", "--json", stdin=f"{first}\njobdoc: warning: from 2>&1\n{second}\n".encode())
+        fleet = json.loads(run.stdout)
+        self.assertEqual((run.returncode, fleet["runs"], [entry["input"] for entry in fleet["skipped"]]), (3, 2, ["-:2"]))
+
+    def test_a_silence_applies_to_a_saved_report_as_to_its_log(self):
+        log, config = ROOT / "examples" / "skewed-join.zstd", self.scratch / "jobdoc.toml"
+        config.write_text('[[silence]]\nrule = "spark.skew"\njob = "*"\nreason = "known"\n')
+        saved = jobdoc("spark", log, "--json").stdout.encode()
+        fleet = report("fleet", "-", "--config", config, stdin=saved)
+        self.assertEqual(fleet, report("fleet", log, "--config", config))
+        self.assertNotEqual(fleet["actions"], report("fleet", "-", stdin=saved)["actions"])
 
     def test_the_whole_log_beats_an_earlier_copy(self):
         expected = report("fleet", self.logs)
@@ -106,7 +131,30 @@ class Inputs(unittest.TestCase):
         self.write_log(3)
         self.assertEqual(report(*options), report("fleet", self.logs))
 
-    def test_the_cache_outlives_a_kill(self):
+    def test_a_killed_run_resumes_where_it_stopped(self):
+        self.write_log(3)
+        answer = history_of({log.name: log.read_bytes() for log in self.logs.iterdir()})
+        fetched, stalled, killed = [], threading.Event(), threading.Event()
+
+        def stall_on_the_last(call):
+            if call.route.endswith("/logs"):
+                fetched.append(call.route)
+                if len(fetched) == 3:
+                    stalled.set()
+                    killed.wait()
+            answer(call)
+
+        with MockServer(stall_on_the_last) as server:
+            options = ["fleet", server.url, "--threads", "1", "--cache", self.scratch / "cache"]
+            with subprocess.Popen([BINARY, *options], env=environment(), stdout=subprocess.DEVNULL) as process:
+                stalled.wait(120)
+                process.kill()
+                killed.set()
+            self.assertEqual(process.returncode, -signal.SIGKILL)
+            self.assertEqual(report(*options), report("fleet", self.logs))
+        self.assertEqual(fetched[3:], [fetched[2]])
+
+    def test_torn_files_in_the_cache_are_passed_over(self):
         cache = self.scratch / "cache"
         expected = report("fleet", self.logs, "--cache", cache)
         kept, torn = cache.iterdir()

@@ -36,6 +36,7 @@ class Job:
 
 
 BASELINE = range(3)
+# Heavy: `scoring`, `ledger-close` and `dq-payments`. `events-by-user` holds, and `dq-refunds` wastes, a little too little.
 JOBS = [
     # Schedule: of the peak at 02:00, only `scoring` may move. It is also the heaviest job, and its owner the most wasteful.
     Job("scoring", "02:20", "scoring", "alice", "science"),
