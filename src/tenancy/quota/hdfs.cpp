@@ -106,7 +106,11 @@ std::string hdfs_command(const FolderQuota& folder, std::string_view tool, std::
   std::string path;
   for (const char c : folder.path)
     path += expands && contains("\\*?[]{}", {&c, 1}) ? std::string{'\\', c} : std::string{c};
-  const std::string system = folder.file_system.starts_with("hdfs:") ? " -fs " + shell_quote(folder.file_system) : "";
+  // The tools cannot use a WebHDFS address, and without -fs they act on the default cluster, which may be another one.
+  const std::string system = folder.file_system.starts_with("hdfs:") ? " -fs " + shell_quote(folder.file_system)
+                             : folder.file_system.empty()
+                                 ? ""
+                                 : R"( -fs "${HDFS_URI:?set it to the hdfs:// address of this cluster}")";
   return fmt::format("hdfs {}{} {} {}\n", tool, system, action, shell_quote(path));
 }
 
