@@ -100,11 +100,23 @@ Ending ending_of(const Job& job, Instant otherwise) {
   return {{job.completed.value_or(otherwise), signature, {}, job.failure_reason}, &job};
 }
 
+// Spark can close its log before it notes that stopping cancelled the last job.
+std::optional<Ending> interrupted(const App& app, Span run) {
+  if (!app.end || app.jobs.empty() || app.jobs.back().state != JobState::Running) return std::nullopt;
+  const Job& job = app.jobs.back();
+  const bool mid_stage = std::any_of(app.stages.begin(), app.stages.end(), [&](const Stage& stage) {
+    return stage.state == StageState::Running && std::count(job.stages.begin(), job.stages.end(), stage.id) > 0;
+  });
+  if (!mid_stage) return std::nullopt;
+  return Ending{{run.to, Signature::Cancelled, {}, "The application ended while its last job still ran."}, &job};
+}
+
 // The error that the application's last work ended with, if any.
 std::optional<Ending> last_error(const App& app, Span run) {
   const Job* last = last_job(app, [](const Job&) { return true; });
   std::optional<Ending> ending;
   if (last != nullptr && last->state == JobState::Failed) ending = ending_of(*last, run.to);
+  if (!ending) ending = interrupted(app, run);
   if (ending && ending->mishap.signature != Signature::Cancelled) return ending;
 
   // A failing query cancels its other jobs, and a failing driver all of them.

@@ -11,7 +11,7 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
   Runs runs = stages_where(facts, [&](const StageRun& run) {
     // A retry runs only the partitions that are missing, and one long task among short ones is a tail.
     return run.longest >= least && run.longest <= 3 * run.median && run.stage->attempt == 0 && !run.lists_files() &&
-           !run.receives() &&
+           slots_for(run) > 1 && !run.receives() &&
            ratio<std::int64_t>(run.stage->planned_tasks, slots_for(run)) <= limits.number("slots_ratio");
   });
   std::stable_sort(runs.begin(), runs.end(), [](auto* a, auto* b) { return a->longest > b->longest; });
