@@ -43,6 +43,12 @@ void judge_budget(std::vector<GateResult>& results, const std::string& name, std
   }
 }
 
+bool is_mostly_unrecorded(const Report& report) {
+  Millis balance{};
+  for (const auto& [activity, time] : report.time_breakdown) balance += activity == Activity::Unrecorded ? time : -time;
+  return balance > 0ms;
+}
+
 }  // namespace
 
 GateResult unfinished_gate() {
@@ -62,6 +68,13 @@ std::vector<GateResult> judge_gates(const Report& report, const Gates& gates) {
   judge_budget(results, "--max-wasted-gib-hours", gates.max_wasted, "memory wasted", used.wasted, format_memory_time);
   judge_budget(results, "--max-cost", gates.max_cost, "cost", used.cost,
                [&](Money cost) { return render::format_money(cost, used.currency); });
+  if (is_mostly_unrecorded(report)) {
+    for (GateResult& gate : results) {
+      if (gate.result != CaseResult::Passed) continue;
+      gate = {gate.name, CaseResult::Error,
+              gate.name + " cannot pass: events are missing, and the rest show under half of the run"};
+    }
+  }
   return results;
 }
 

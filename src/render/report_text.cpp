@@ -107,6 +107,8 @@ std::string activity_label(Activity activity) {
       return "waiting on a few tasks";
     case Activity::Redone:
       return "failed or redone";
+    case Activity::Unrecorded:
+      return "idle or missing from the log";
     default:
       return std::string(name_of(activity));
   }

@@ -1,6 +1,7 @@
 """From the error that ended a run back to its first cause."""
 import unittest
 
+from support.binary import jobdoc
 from support.simulated_run import MINUTE, SECOND, SQL, Run, check_of, lost, node, task, thrown
 
 FETCH = {"Reason": "FetchFailed", "Shuffle ID": 0, "Message": "MetadataFetchFailedException: Missing an output location for shuffle 0"}
@@ -82,6 +83,23 @@ class Chains(unittest.TestCase):
         result = Run().job(task(MINUTE, 4)).report(ended=False)
         self.assertEqual((result["outcome"], result["jobs_finished"]), ("incomplete", False))
         self.assertEqual(check_of(result, "spark.failure")["status"], "no-data")
+
+    def test_an_application_that_ends_in_mid_stage_was_stopped(self):
+        run = Run().job(task(MINUTE, 4)).job(task(MINUTE, 4))
+        del run.events[-2:]
+        self.assertEqual(self.cause(run, "killed"), "cancelled")
+
+    def test_dropped_tasks_are_unrecorded_time_and_pass_no_gate(self):
+        run = Run().job(task(MINUTE, 40))
+        run.events = [event for event in run.events if event.get("Task Info", {}).get("Index", 0) < 4]
+        parts = {part["activity"]: part["time_ms"] for part in run.report()["time_breakdown"] if part["time_ms"]}
+        self.assertEqual(parts, {"work": MINUTE, "unrecorded": 9 * MINUTE})
+        self.assertEqual(jobdoc("spark", "-", "--fail-on", "low", stdin=run.log()).returncode, 3)
+
+    def test_a_stage_on_executors_that_were_already_gone_is_not_narrow(self):
+        run = Run(executors=1)
+        run.remove_executor(1, "Executor killed by driver.")
+        self.assertEqual(check_of(run.job(task(MINUTE)).report(), "spark.low-parallelism")["status"], "clean")
 
     def test_a_password_in_an_exception_is_masked(self):
         error = thrown("java.sql.SQLException", "No suitable driver for jdbc:mysql://db/shop?user=etl&password=hunter2")

@@ -23,12 +23,14 @@ enum class Activity : std::uint8_t {
   Map,
   Shuffle,
   Reduce,
-  Commit
+  Commit,
+  Unrecorded
 };
 constexpr auto enum_names(Activity) {
-  return std::array{
-      "start-up", "driver", "waiting-for-executors", "work", "few-tasks", "redone", "queueing", "map", "shuffle",
-      "reduce",   "commit"};
+  return std::array{"start-up", "driver",    "waiting-for-executors",
+                    "work",     "few-tasks", "redone",
+                    "queueing", "map",       "shuffle",
+                    "reduce",   "commit",    "unrecorded"};
 }
 
 // The parts of a run add up to its length.

@@ -101,6 +101,21 @@ void cap_initial_executors(std::vector<rules::Verdict>& verdicts) {
   }
 }
 
+// With events missing, a slot that seems idle may have been running what the input lacks.
+std::vector<TimePart> time_breakdown(const Facts& facts) {
+  std::vector<TimePart> parts = facts.timeline.parts;
+  if (!facts.app.events_missing) return parts;
+  const bool has_first_stage = facts.stages.find(0) != nullptr;
+  Millis unrecorded{};
+  for (auto& [activity, time] : parts) {
+    const bool certain = activity == Activity::Work || activity == Activity::Redone ||
+                         (activity == Activity::Startup && has_first_stage);
+    if (!certain) unrecorded += std::exchange(time, 0ms);
+  }
+  parts.push_back({Activity::Unrecorded, unrecorded});
+  return parts;
+}
+
 std::vector<rules::Verdict> judge(const Facts& facts, const Settings& settings, const TaskCounts& tasks) {
   std::vector<rules::Verdict> verdicts;
   for (const rules::SparkRule& rule : rules::spark_rules()) {
@@ -128,7 +143,7 @@ Report spark_report(const spark::App& app, const Settings& settings) {
   count(report, app);
   conclude(report, judge(facts, settings, *report.counts.tasks), settings);
   if (facts.run.length() > 0ms) {
-    report.time_breakdown = facts.timeline.parts;
+    report.time_breakdown = time_breakdown(facts);
     report.usage = facts.timeline.usage;
   }
   report.stages = summarise_stages(facts, report.findings);

@@ -29,6 +29,7 @@ Hue activity_hue(Activity activity) {
     case Activity::Redone:
       return Hue::Red;
     case Activity::Commit:
+    case Activity::Unrecorded:
       return Hue::Pink;
     case Activity::Startup:
       break;
