@@ -137,7 +137,7 @@ void Exchange::set_transport() {
   set(CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(std::min<Millis>(access.timeout, 15s).count()));
   // Downloads are compressed already, and without expansion one step of curl yields a bounded amount.
   if (body_ == Body::Streamed) {
-    set(CURLOPT_BUFFERSIZE, 256L << 10);
+    set(CURLOPT_BUFFERSIZE, 64L << 10);  // One step can fill it a hundred times.
   } else if (!request_.head_only) {
     set(CURLOPT_ACCEPT_ENCODING, "gzip");
   }
