@@ -83,7 +83,8 @@ class Memory(RuleTest):
             return Run(conf={"spark.executor.memory": "16g"} | conf).job(task(10 * MINUTE, 8)).peaks(JVMHeapMemory=2900 * MB)
         self.assertEqual(self.first(run(), "spark.memory")["fix"]["conf"], {"spark.executor.memory": "5g"})
         on_databricks = run(**{"spark.databricks.clusterUsageTags.clusterId": "c1"})
-        self.assertEqual(self.first(on_databricks, "spark.memory")["fix"]["conf"], {})
+        finding, = on_databricks.report(ended=False)["findings"]
+        self.assertEqual((finding["rule"], finding["fix"]["conf"]), ("spark.memory", {}))
 
     def test_a_peak_of_zero_is_no_data(self):
         result = Run(conf={"spark.executor.memory": "16g"}).job(task(10 * MINUTE, 8)).peaks(JVMHeapMemory=0).report()

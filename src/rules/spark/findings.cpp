@@ -50,6 +50,16 @@ std::optional<Verdict> without_plans(const Facts& facts) {
   return ran_sql ? Verdict::no_data("the query plans have no metrics") : Verdict::not_applicable("no SQL ran");
 }
 
+bool shows_all_work(const Facts& facts) {
+  const auto& jobs = facts.app.jobs;
+  // Databricks never logs an application's end.
+  const bool done_on_databricks =
+      facts.setup.platform() == Platform::Databricks && facts.failures.outcome == Outcome::Incomplete &&
+      !facts.app.cut_short &&
+      std::all_of(jobs.begin(), jobs.end(), [](const Job& job) { return job.state == JobState::Succeeded; });
+  return (facts.failures.outcome == Outcome::Succeeded || done_on_databricks) && !facts.app.events_missing;
+}
+
 Runs stages_where(const Facts& facts, const std::function<bool(const StageRun&)>& test) {
   Runs runs;
   for (const StageRun& run : facts.stages.all()) {

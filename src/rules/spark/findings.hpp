@@ -20,6 +20,9 @@ using Runs = std::vector<const StageRun*>;
 std::optional<Verdict> without_tasks(const Facts& facts);
 std::optional<Verdict> without_plans(const Facts& facts);
 
+// Whether the input shows all that the run needed: only then is it safe to advise less.
+bool shows_all_work(const Facts& facts);
+
 // The stages that pass `test`, those with the most task time first.
 Runs stages_where(const Facts& facts, const std::function<bool(const StageRun&)>& test);
 

@@ -78,7 +78,7 @@ Verdict check(const Facts& facts, const Thresholds& limits) {
   if (facts.setup.platform() == Platform::Local) return Verdict::not_applicable("local mode has no executors");
   if (facts.app.events_missing) return Verdict::no_data("missing events would look like idleness");
   if (!facts.sizing) return Verdict::no_data("the executors' size is unknown");
-  if (facts.failures.outcome != Outcome::Succeeded) return Verdict::no_data("the run did not finish its work");
+  if (!shows_all_work(facts)) return Verdict::no_data("the run did not finish its work");
   Millis busy{};
   double held = 0;
   for (const Worker& worker : facts.capacity.workers()) {

@@ -52,7 +52,7 @@ Finding too_much(const Facts& facts, const Thresholds& limits, const Peaks& peak
   const std::string setting = size_setting(needed);
   const Bytes spare = container.heap - parse_size(setting).value_or(container.heap);
   // An unfinished run may not have reached its peak.
-  const bool whole = facts.failures.outcome == Outcome::Succeeded && !facts.app.events_missing;
+  const bool whole = shows_all_work(facts);
   if (spare <= Bytes() || !whole || is_short_of_memory(facts)) return {};
 
   MbSeconds saved;

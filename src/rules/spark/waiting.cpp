@@ -18,20 +18,23 @@ Finding for_executors(const Facts& facts, const Thresholds& limits, Metrics& met
   // A new context blocks until most of its executors are there, for up to half a minute by default.
   Instant first_executor = bursts.front().span.from;
   for (const Worker& worker : facts.capacity.workers()) first_executor = std::min(first_executor, worker.life.from);
-  if (!facts.setup.is_interactive() && first_executor < bursts.front().span.from &&
-      first_executor - facts.run.from > 30s) {
-    waited += first_executor - facts.run.from;
-    lost += first_executor - facts.run.from - 30s;
-  }
+  const bool blocked = !facts.setup.is_interactive() && first_executor < bursts.front().span.from &&
+                       first_executor - facts.run.from > 30s;
+  const Millis late_start = blocked ? first_executor - facts.run.from : 0ms;
+  waited += late_start;
+  lost += std::max<Millis>(0ms, late_start - 30s);
   metrics.emplace_back("waiting_for_executors_ms", metric(waited));
 
   const Holding driver = facts.capacity.driver_holds(lost);
   Finding finding =
       priced_finding(facts, limits, {&facts.stages.of(bursts[worst]).front()}, {lost, driver.cores, driver.memory});
-  finding.title = fmt::format("tasks waited {} for executors", format_duration(waited));
+  finding.title = fmt::format("the run waited {} for executors", format_duration(waited));
   const std::int64_t peak = facts.capacity.peak().executors;
   finding.details.push_back(
-      fmt::format("Work was ready before the {} that the run later held had arrived.", counted(peak, "executor")));
+      late_start > facts.timeline.stalls[worst].no_executors
+          ? fmt::format("The first executor arrived {} after the application started.", format_duration(late_start))
+          : fmt::format("Work was ready before the {} that the run later held had arrived.",
+                        counted(peak, "executor")));
   finding.fix.text =
       "See whether the queue or cluster was full then, and run at another time or with a higher priority.";
   if (!facts.setup.dynamic_allocation()) return finding;
