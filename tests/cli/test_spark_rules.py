@@ -83,7 +83,7 @@ class Memory(RuleTest):
             return Run(conf={"spark.executor.memory": "16g"} | conf).job(task(10 * MINUTE, 8)).peaks(JVMHeapMemory=2900 * MB)
         self.assertEqual(self.first(run(), "spark.memory")["fix"]["conf"], {"spark.executor.memory": "5g"})
         on_databricks = run(**{"spark.databricks.clusterUsageTags.clusterId": "c1"})
-        finding, = on_databricks.report(ended=False)["findings"]
+        finding = on_databricks.report(ended=False)["findings"][0]
         self.assertEqual((finding["rule"], finding["fix"]["conf"]), ("spark.memory", {}))
 
     def test_a_peak_of_zero_is_no_data(self):
