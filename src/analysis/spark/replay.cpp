@@ -1,4 +1,5 @@
 #include "jobdoc/analysis/spark/replay.hpp"
+#include "jobdoc/util/unknown.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -63,12 +64,9 @@ TaskTimes spread_evenly(Millis total, std::int64_t tasks) {
 }
 
 void add_to(Saving& total, const Saving& part) {
-  const auto add = [](auto& sum, const auto& amount) {
-    if (amount) sum = sum ? *sum + *amount : *amount;
-  };
-  add(total.wall, part.wall);
-  add(total.cores, part.cores);
-  add(total.memory, part.memory);
+  add_known(total.wall, part.wall);
+  add_known(total.cores, part.cores);
+  add_known(total.memory, part.memory);
 }
 
 Saving Replay::price_wait(Millis time, Span span) const {

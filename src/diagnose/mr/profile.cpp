@@ -7,6 +7,7 @@
 #include "jobdoc/analysis/mr/datasets.hpp"
 #include "jobdoc/analysis/mr/timeline.hpp"
 #include "jobdoc/util/text.hpp"
+#include "jobdoc/util/unknown.hpp"
 
 namespace jobdoc::mr {
 namespace {
@@ -64,10 +65,6 @@ Conf shown_settings(const JobConf& conf) {
     }
   }
   return settings;
-}
-
-std::optional<std::string> if_known(const std::string& text) {
-  return text.empty() ? std::nullopt : std::optional(text);
 }
 
 std::int64_t attempts_in(const PhaseRun& phase, AttemptState state) {

@@ -2,6 +2,7 @@
 
 #include "jobdoc/analysis/spark/datasets.hpp"
 #include "jobdoc/util/text.hpp"
+#include "jobdoc/util/unknown.hpp"
 #include "profile.hpp"
 
 namespace jobdoc::spark_profile {
@@ -17,9 +18,6 @@ class Datasets {
     Dataset& dataset = by_name_[name.table.empty() ? name.path : name.table];
     if (!name.table.empty()) dataset.table = name.table;
     if (!name.path.empty() && !dataset.path) dataset.path = name.path;
-    const auto add_known = [](auto& sum, const auto& amount) {
-      if (amount) sum = sum ? *sum + *amount : *amount;
-    };
     add_known(dataset.files, files);
     add_known(dataset.bytes, bytes);
     add_known(dataset.rows, rows);

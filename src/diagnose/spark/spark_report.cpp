@@ -8,15 +8,12 @@
 #include "jobdoc/rules/spark_rules.hpp"
 #include "jobdoc/spark/load.hpp"
 #include "jobdoc/util/text.hpp"
+#include "jobdoc/util/unknown.hpp"
 #include "profile.hpp"
 
 namespace jobdoc {
 namespace spark_profile {
 namespace {
-
-std::optional<std::string> if_known(std::string_view text) {
-  return text.empty() ? std::nullopt : std::optional<std::string>(text);
-}
 
 void identify(Report& report, const Facts& facts) {
   const App& app = facts.app;

@@ -4,6 +4,7 @@
 
 #include "jobdoc/util/redact.hpp"
 #include "jobdoc/util/unicode.hpp"
+#include "jobdoc/util/unknown.hpp"
 
 namespace jobdoc::spark_checks {
 namespace {
@@ -25,10 +26,6 @@ std::optional<std::string> call_site(const StageRun& run) {
     if (const auto place = between(frame, "(", ")"); place && is_users(*place)) return std::string(*place);
   }
   return std::nullopt;
-}
-
-std::optional<std::string> unless_empty(std::string_view text) {
-  return text.empty() ? std::nullopt : std::optional<std::string>(text);
 }
 
 }  // namespace
@@ -106,12 +103,11 @@ void point_at(Finding& finding, Operator op) {
   finding.where.node = op.index;
   if (!is_scan(op.node()) && !is_write(op.node())) return;
   const DataName name = data_name(op.node());
-  finding.where.table = unless_empty(name.table.empty() ? name.path : name.table);
+  finding.where.table = if_known(name.table.empty() ? name.path : name.table);
 }
 
 WorstAttempt attempt_of(const Executor& executor, std::string name) {
-  return {std::move(name), unless_empty(executor.host), unless_empty(executor.container),
-          unless_empty(executor.log_url)};
+  return {std::move(name), if_known(executor.host), if_known(executor.container), if_known(executor.log_url)};
 }
 
 WorstAttempt attempt_of(const Facts& facts, const StageRun& run, const Task& task) {
